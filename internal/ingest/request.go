@@ -1,0 +1,49 @@
+package ingest
+
+import (
+	"io"
+	"time"
+)
+
+// Request is a body of log lines for one table.
+type Request struct {
+	Table         string `param:"table"`
+	Domain        string `query:"domain"`
+	Zone          string `query:"tz"`
+	Format        string `query:"format"`
+	DefaultDomain string `query:"default_domain"`
+	DefaultHost   string `query:"default_host"`
+
+	ContentType     string `header:"Content-Type"`
+	ContentEncoding string `header:"Content-Encoding"`
+	IdempotencyKey  string `header:"Idempotency-Key"`
+
+	Body io.Reader
+	// Size is the length of Body, or -1 if that is not known.
+	Size int64
+}
+
+// Result says what became of a Request's lines. The accepted ones are on disk.
+type Result struct {
+	Accepted int `json:"accepted"`
+	Rejected int `json:"rejected"`
+	// Errors holds the first MaxErrors rejections.
+	Errors   []LineError `json:"errors"`
+	Warnings []string    `json:"warnings"`
+	// Oldest and Newest are the times of the accepted lines, if there are any.
+	Oldest time.Time `json:"oldest,omitzero"`
+	Newest time.Time `json:"newest,omitzero"`
+	// Expired counts the rejected lines that were older than the table's retention, and
+	// RetentionNeeded is the number of days that would have let them all in.
+	Expired         int `json:"expired,omitempty"`
+	RetentionNeeded int `json:"retention_days_needed,omitempty"`
+}
+
+// MaxErrors bounds Result.Errors.
+const MaxErrors = 100
+
+// LineError is why one line was rejected.
+type LineError struct {
+	Line   int    `json:"line"`
+	Reason string `json:"reason"`
+}

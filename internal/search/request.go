@@ -1,0 +1,42 @@
+package search
+
+// Scope says which lines a read is about. Every read takes one.
+type Scope struct {
+	Table string `param:"table"`
+	Query string `query:"q"`
+	// From and To are RFC 3339, epoch seconds or milliseconds, or relative such as now-15m.
+	// A time with no zone is in Zone. The default is the last hour.
+	From string `query:"from"`
+	To   string `query:"to"`
+	// Domains keeps only the lines of these domains, if any are given.
+	Domains []string `query:"domain"`
+	// Zone is an IANA name or an offset such as +05:45. The default is UTC.
+	Zone string `query:"tz"`
+}
+
+// Request asks for one page of lines.
+type Request struct {
+	Scope
+	Limit  int    `query:"limit"` // the default is 100
+	Order  string `query:"order"` // desc, the default, or asc
+	Cursor string `query:"cursor"`
+	// Histogram set to false leaves out the total and the histogram, as a Cursor does.
+	Histogram *bool `query:"histogram"`
+}
+
+// AggregateRequest asks for metrics, by fields, over a Scope.
+type AggregateRequest struct {
+	Scope
+	Metrics  []string `query:"metric"` // the default is count
+	By       []string `query:"by"`
+	Interval string   `query:"interval"`
+	Limit    int      `query:"limit"`
+}
+
+// ValuesRequest asks for the most frequent values of a field within a Scope.
+type ValuesRequest struct {
+	Scope
+	Field  string `query:"field"`
+	Prefix string `query:"prefix"`
+	Limit  int    `query:"limit"`
+}

@@ -1,0 +1,44 @@
+package tables
+
+import (
+	"time"
+
+	"github.com/logbay/logbay/models"
+)
+
+// Request creates or changes a table. What is nil gets its default, or stays as it is.
+type Request struct {
+	Name string `json:"name"`
+	Team string `json:"team"`
+
+	RetentionDays       *int                `json:"retention_days"`
+	DomainRetentionDays map[string]int      `json:"domain_retention_days"`
+	TimeZone            *string             `json:"time_zone"`
+	SearchFields        []string            `json:"search_fields"`
+	CoreKeys            map[string][]string `json:"core_keys"`
+
+	// A change to any of these starts a new generation.
+	Columns []models.Column `json:"columns"`
+	OrderBy []string        `json:"order_by"`
+	Indexes []models.Index  `json:"indexes"`
+}
+
+// Table is a table as one caller sees it.
+type Table struct {
+	Name string `json:"name"`
+	Team string `json:"team"`
+	// Role is the caller's. An administrator is an owner everywhere.
+	Role models.Role `json:"role"`
+	models.TableSettings
+	models.Schema
+	CreatedAt time.Time `json:"created_at"`
+	// Size is nil while the engine is away.
+	Size *Size `json:"size"`
+}
+
+// Size is what a table holds.
+type Size struct {
+	Lines     uint64 `json:"lines"`
+	DiskBytes uint64 `json:"disk_bytes"`
+	RawBytes  uint64 `json:"uncompressed_bytes"`
+}
