@@ -30,6 +30,9 @@ const (
 	Owner  Role = "owner"
 )
 
+// Roles lists the roles, lowest first.
+func Roles() []Role { return []Role{Viewer, Editor, Owner} }
+
 // Membership gives a user a role in a team.
 type Membership struct {
 	TeamID int64 `gorm:"primaryKey"`

@@ -12,9 +12,10 @@ CREATE TABLE users (
 
 CREATE TABLE teams (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
-    name       TEXT NOT NULL UNIQUE,
+    name       TEXT NOT NULL,
     created_at DATETIME NOT NULL
 );
+CREATE UNIQUE INDEX teams_by_name ON teams (lower(name));
 
 CREATE TABLE memberships (
     team_id INTEGER NOT NULL REFERENCES teams ON DELETE CASCADE,
