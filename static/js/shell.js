@@ -1,0 +1,47 @@
+// What every page has: the theme switch, menus, copy buttons and the keys that go to a section.
+import { copyText } from "./clipboard.js";
+import { isTyping, on } from "./dom.js";
+
+const year = 365 * 24 * 3600;
+
+on("click", "[data-theme-toggle]", () => {
+  const root = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const next = (root.dataset.theme || system) === "dark" ? "light" : "dark";
+  // Switching back to the system's theme follows the system again.
+  root.dataset.theme = next === system ? "" : next;
+  // The server reads the cookie, so that the next page does not flash in the other theme.
+  document.cookie = `logbay_theme=${root.dataset.theme}; path=/; max-age=${year}; samesite=lax`;
+});
+
+on("click", ".snippet [data-copy]", async (button) => {
+  await copyText(button.parentElement?.querySelector("pre")?.textContent ?? "");
+  button.dataset.copied = "";
+  setTimeout(() => delete button.dataset.copied, 1500);
+});
+
+const openMenus = () => document.querySelectorAll("details.dropdown[open]");
+
+for (const type of ["click", "focusin"]) {
+  document.addEventListener(type, (event) => {
+    const path = event.composedPath();
+    // A click on a menu's plain text focuses the main element around it.
+    if (type === "focusin" && path[0] instanceof Element && path[0].matches("main")) return;
+    for (const menu of openMenus()) if (!path.includes(menu)) menu.removeAttribute("open");
+  });
+}
+
+let goingUntil = 0;
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") {
+    for (const menu of openMenus()) {
+      menu.removeAttribute("open");
+      menu.querySelector("summary")?.focus();
+    }
+  }
+  if (isTyping(event)) return;
+  const link = event.timeStamp < goingUntil && document.querySelector(`a[data-go="${CSS.escape(event.key)}"]`);
+  goingUntil = event.key === "g" ? event.timeStamp + 1500 : 0;
+  if (link instanceof HTMLElement) link.click();
+});

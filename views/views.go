@@ -1,0 +1,58 @@
+// Package views renders the portal's pages. A component gets all that it shows as arguments,
+// but for the Frame, which is the same on every page and comes with the context.
+// Nothing here writes a script or a style inline: the Content-Security-Policy forbids both.
+package views
+
+import (
+	"context"
+
+	"github.com/logbay/logbay/internal/tables"
+	"github.com/logbay/logbay/models"
+	"github.com/logbay/logbay/static"
+)
+
+// Frame is what surrounds every page of one request.
+type Frame struct {
+	Assets static.Assets
+	// User is nil when nobody is signed in.
+	User *models.User
+	// Theme is light, dark, or empty to follow the system.
+	Theme string
+	// BaseURL is how other programs reach this server, with no final slash.
+	BaseURL string
+}
+
+type frameKey struct{}
+
+// WithFrame returns a context to render pages in.
+func WithFrame(ctx context.Context, frame Frame) context.Context {
+	return context.WithValue(ctx, frameKey{}, frame)
+}
+
+func frameOf(ctx context.Context) Frame {
+	frame, _ := ctx.Value(frameKey{}).(Frame)
+	return frame
+}
+
+// Section is an entry of the top bar.
+type Section string
+
+// The sections.
+const (
+	SearchSection Section = "Search"
+	TablesSection Section = "Tables"
+	TeamsSection  Section = "Teams"
+	UsersSection  Section = "Users"
+)
+
+// Page tells Layout about the page inside it.
+type Page struct {
+	Title   string
+	Section Section
+	// Styles and Scripts name files of package static, such as js/upload.js.
+	Styles, Scripts []string
+	// Wide gives the page the whole window below the top bar, with no padding.
+	Wide bool
+	// Table is the table that the page is about, if any. A file dropped on the page goes into it.
+	Table *tables.Table
+}
