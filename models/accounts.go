@@ -51,8 +51,9 @@ type IngestToken struct {
 	CreatedAt  time.Time `json:"created_at"`
 }
 
-// EndedSession is a sign-in that was signed out before its token expired.
-type EndedSession struct {
+// Session is a sign-in. Its token works only while this record exists.
+type Session struct {
 	ID        string
-	ExpiresAt time.Time
+	UserID    int64
+	ExpiresAt time.Time // UTC, because SQLite compares times as text
 }

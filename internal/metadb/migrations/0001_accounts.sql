@@ -25,10 +25,12 @@ CREATE TABLE memberships (
 );
 CREATE INDEX memberships_by_user ON memberships (user_id);
 
-CREATE TABLE ended_sessions (
+CREATE TABLE sessions (
     id         TEXT PRIMARY KEY,
+    user_id    INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
     expires_at DATETIME NOT NULL
 );
+CREATE INDEX sessions_by_expiry ON sessions (expires_at);
 
 -- AUTOINCREMENT, so that a new table never inherits the id of a dropped one.
 CREATE TABLE tables (
