@@ -1,0 +1,29 @@
+<!-- Logbay rewrites this file each time it starts the engine. -->
+<clickhouse>
+  <listen_host>127.0.0.1</listen_host>
+  <tcp_port>{{.Port}}</tcp_port>
+  <users_config>users.xml</users_config>
+  <timezone>UTC</timezone>
+
+  <!-- ClickHouse's own cache sizes assume a large machine with nothing else on it. -->
+  <max_server_memory_usage>{{.Memory}}</max_server_memory_usage>
+  <merges_mutations_memory_usage_soft_limit>{{.Share 40}}</merges_mutations_memory_usage_soft_limit>
+  <mark_cache_size>{{.Share 5}}</mark_cache_size>
+  <index_mark_cache_size>{{.Share 2}}</index_mark_cache_size>
+  <primary_index_cache_size>{{.Share 2}}</primary_index_cache_size>
+  <uncompressed_cache_size>{{.Share 5}}</uncompressed_cache_size>
+  <text_index_tokens_cache_size>{{.Share 2}}</text_index_tokens_cache_size>
+  <text_index_header_cache_size>{{.Share 2}}</text_index_header_cache_size>
+  <text_index_postings_cache_size>{{.Share 4}}</text_index_postings_cache_size>
+
+  <!-- Retention drops whole partitions, however large. -->
+  <max_table_size_to_drop>0</max_table_size_to_drop>
+  <max_partition_size_to_drop>0</max_partition_size_to_drop>
+
+  <background_schedule_pool_size>16</background_schedule_pool_size>
+  <merge_tree>
+    <max_suspicious_broken_parts>1000</max_suspicious_broken_parts>
+    <!-- A merge does not sync text indexes, so its sources must outlast the kernel's write-back. -->
+    <old_parts_lifetime>60</old_parts_lifetime>
+  </merge_tree>
+</clickhouse>
