@@ -1,0 +1,133 @@
+package syntax
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/logbay/logbay/internal/record"
+)
+
+// A filter travels in a URL, so it tests only the start of a long text or array.
+const (
+	maxFilterBytes    = 1024
+	maxFilterElements = 8
+)
+
+// Filter is the query for a click on a value: it keeps the lines that have the value, or else all others.
+// For an array it asks for the elements. The value of timestamp is RFC 3339 text.
+func Filter(field string, value record.Value, keep bool) string {
+	node := having(Field{Scope: Named, Name: field}, value)
+	if !keep {
+		node = negate(node)
+	}
+	return Print(node)
+}
+
+func having(field Field, value record.Value) Node {
+	switch value.Kind {
+	case record.String:
+		return havingText(field, value.Text)
+	case record.Array:
+		return havingElements(field, value.Text)
+	default:
+		return equalTo(field, value.String(), false)
+	}
+}
+
+func equalTo(field Field, text string, quoted bool) Term {
+	return Term{Field: field, Op: Equals, Value: Value{Parts: []string{text}, Quoted: quoted}}
+}
+
+func havingText(field Field, text string) Node {
+	var expression string
+	switch {
+	case text == "" && slices.Contains([]string{record.Message, record.Domain, record.Level, record.Host}, field.Name):
+		return Not{present(field)}
+	case len(text) > maxFilterBytes:
+		expression = "^" + literalPattern(strings.ToValidUTF8(text[:maxFilterBytes], ""))
+	case strings.ContainsFunc(text, unicode.IsControl): // a search box would lose the line breaks
+		expression = Value{Parts: []string{text}}.WholePattern()
+	default:
+		_, notBool := strconv.ParseBool(text)
+		_, notNumber := strconv.ParseFloat(text, 64)
+		isPlainWord := text != "" && nameLength(text) == len(text) && notBool != nil && notNumber != nil
+		return equalTo(field, text, !isPlainWord)
+	}
+	return Term{Field: field, Op: Regexp, Value: Value{Parts: []string{expression}, Quoted: true}}
+}
+
+// havingElements asks for the strings, numbers and booleans of an array, or for the field if it has none.
+func havingElements(field Field, array string) Node {
+	decoder := json.NewDecoder(strings.NewReader(array))
+	decoder.UseNumber()
+	var elements []any
+	if decoder.Decode(&elements) != nil { // an empty object
+		return present(field)
+	}
+	var tests []Node
+	for _, element := range elements[:min(len(elements), maxFilterElements)] {
+		switch element := element.(type) {
+		case string:
+			tests = append(tests, havingText(field, element))
+		case json.Number:
+			tests = append(tests, equalTo(field, element.String(), false))
+		case bool:
+			tests = append(tests, equalTo(field, strconv.FormatBool(element), false))
+		}
+	}
+	if tests == nil {
+		return present(field)
+	}
+	return join[And](tests)
+}
+
+// Refine narrows a query by a filter. It does not repeat a filter, and takes out its opposite.
+// Otherwise the query stays as it was typed.
+func Refine(query, filter string) string {
+	tree, queryErr := Parse(query)
+	addition, filterErr := Parse(filter)
+	query = strings.TrimLeftFunc(query, unicode.IsSpace)
+	if queryErr != nil || filterErr != nil {
+		return query + " " + filter // running it reports the mistake
+	}
+	parts := conjuncts(tree)
+	if len(without(conjuncts(addition), parts)) == 0 {
+		return query
+	}
+	if opposite := conjuncts(negate(addition)); len(without(opposite, parts)) == 0 {
+		parts = without(parts, opposite)
+		return Print(join[And](append(parts, addition)))
+	}
+	if len(parts) == 0 {
+		return filter
+	}
+	want := Print(join[And](append(parts, addition)))
+	for _, joined := range []string{strings.TrimSpace(query) + " " + filter, "(" + query + ") " + filter} {
+		if got, err := Parse(joined); err == nil && Print(got) == want {
+			return joined
+		}
+	}
+	return want
+}
+
+// conjuncts are the tests that a line must all pass.
+func conjuncts(node Node) []Node {
+	switch node := node.(type) {
+	case All:
+		return nil
+	case And:
+		return node
+	}
+	return []Node{node}
+}
+
+func without(nodes, unwanted []Node) []Node {
+	texts := make(map[string]bool, len(unwanted))
+	for _, node := range unwanted {
+		texts[Print(node)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(nodes), func(node Node) bool { return texts[Print(node)] })
+}
