@@ -6,6 +6,8 @@ package views
 import (
 	"context"
 
+	"github.com/a-h/templ"
+
 	"github.com/logbay/logbay/internal/tables"
 	"github.com/logbay/logbay/models"
 	"github.com/logbay/logbay/static"
@@ -55,4 +57,10 @@ type Page struct {
 	Wide bool
 	// Table is the table that the page is about, if any. A file dropped on the page goes into it.
 	Table *tables.Table
+}
+
+// portalLayout is Layout with the style sheet of the pages around the search.
+func portalLayout(page Page) templ.Component {
+	page.Styles = append(page.Styles, "css/portal.css")
+	return Layout(page)
 }

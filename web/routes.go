@@ -1,0 +1,89 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/logbay/logbay/handlers"
+	"github.com/logbay/logbay/static"
+)
+
+// Route is one row of the route table.
+type Route struct {
+	Method, Path string
+
+	handle func(*handlers.Handlers, echo.Context) error
+	kind   routeKind
+}
+
+type routeKind int
+
+const (
+	signedIn routeKind = iota // needs a user or a token; its use case decides the rest
+	open                      // needs nobody
+	streamed                  // as signedIn, and the body may be of any size
+)
+
+// Routes lists everything that the server answers.
+func Routes() []Route {
+	type h = handlers.Handlers
+	const (
+		get, post, put, patch, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete
+
+		api = handlers.APIPrefix
+	)
+	return []Route{
+		{get, "/healthz", (*h).Health, open},
+		{get, "/readyz", (*h).Ready, open},
+		{get, "/metrics", (*h).Metrics, open},
+		{get, static.Prefix + "*", (*h).Static, open},
+
+		{post, api + "/setup", (*h).Setup, open},
+		{post, api + "/login", (*h).Login, open},
+		{post, api + "/logout", (*h).Logout, signedIn},
+		{get, api + "/me", (*h).Me, signedIn},
+		{get, api + "/users", (*h).ListUsers, signedIn},
+		{post, api + "/users", (*h).CreateUser, signedIn},
+		{get, api + "/teams", (*h).ListTeams, signedIn},
+		{post, api + "/teams", (*h).CreateTeam, signedIn},
+		{get, api + "/teams/:team", (*h).GetTeam, signedIn},
+		{put, api + "/teams/:team/members/:email", (*h).SetMember, signedIn},
+		{del, api + "/teams/:team/members/:email", (*h).RemoveMember, signedIn},
+		{post, api + "/table-preview", (*h).PreviewTable, signedIn},
+		{get, api + "/tables", (*h).ListTables, signedIn},
+		{post, api + "/tables", (*h).CreateTable, signedIn},
+		{get, api + "/tables/:table", (*h).GetTable, signedIn},
+		{patch, api + "/tables/:table", (*h).UpdateTable, signedIn},
+		{del, api + "/tables/:table", (*h).DeleteTable, signedIn},
+		{get, api + "/tables/:table/tokens", (*h).ListTokens, signedIn},
+		{post, api + "/tables/:table/tokens", (*h).CreateToken, signedIn},
+		{del, api + "/tables/:table/tokens/:token", (*h).RevokeToken, signedIn},
+		{post, api + "/tables/:table/ingest", (*h).Ingest, streamed},
+		{get, api + "/tables/:table/search", (*h).Search, signedIn},
+		{get, api + "/tables/:table/aggregate", (*h).Aggregate, signedIn},
+		{get, api + "/tables/:table/values", (*h).Values, signedIn},
+		{get, api + "/tables/:table/fields", (*h).Fields, signedIn},
+
+		{get, "/setup", (*h).SetupPage, open},
+		{post, "/setup", (*h).SubmitSetup, open},
+		{get, "/login", (*h).LoginPage, open},
+		{post, "/login", (*h).SubmitLogin, open},
+		{post, "/logout", (*h).SubmitLogout, open},
+	}
+}
+
+func (r Route) register(e *echo.Echo, h *handlers.Handlers) {
+	var guards []echo.MiddlewareFunc
+	if r.kind != open {
+		guards = append(guards, requireCaller)
+	}
+	if r.kind != streamed {
+		guards = append(guards, limitBody)
+	}
+	methods := []string{r.Method}
+	if r.Method == http.MethodGet {
+		methods = append(methods, http.MethodHead)
+	}
+	e.Match(methods, r.Path, func(c echo.Context) error { return r.handle(h, c) }, guards...)
+}
