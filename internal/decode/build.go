@@ -52,12 +52,11 @@ func (b *builder) build(number int, rec *record.Record) {
 		b.findCandidates(inner)
 		rec.Message = b.takeMessage()
 	}
-	var timeKey string
-	rec.Time, timeKey = b.takeTime(number)
+	rec.Time = b.takeTime(number)
 	rec.Host = b.takeLabel(hostColumn, record.Host, "")
 	rec.Domain = b.takeLabel(domainColumn, record.Domain, b.opts.Domain)
 	rec.Level = record.NormalLevel(b.takeLabel(levelColumn, record.Level, ""))
-	if timeKey == "@t" && rec.Level == "" {
+	if b.isCLEF() && rec.Level == "" {
 		rec.Level = "info" // Serilog leaves out the level that is its default
 	}
 	b.applyDefaults(rec)
@@ -75,21 +74,27 @@ func (b *builder) findCandidates(inner int) {
 		b.candidates[col] = b.candidates[col][:0]
 	}
 	b.fates = b.fates[:0]
+	clef := b.isCLEF()
 	for i := range b.fields {
 		b.fates = append(b.fates, kept)
 		name := b.fields[i].Name
 		keys := b.keys.like(name)
 		for k := range keys {
-			if key := &keys[k]; key.matches(name) {
-				rank := 2 * key.rank
-				if name != key.name {
-					rank++ // "level" goes before "Level"
-				}
-				if i >= inner {
-					rank += outerRank
-				}
-				b.candidates[key.column] = append(b.candidates[key.column], candidate{i, rank})
+			key := &keys[k]
+			if !key.matches(name) {
+				continue
 			}
+			rank := 2 * key.rank
+			if name != key.name {
+				if clef && key.column != domainColumn && key.column != hostColumn {
+					continue // a property of the template, as in "Failed: {Message}"
+				}
+				rank++ // "level" goes before "Level"
+			}
+			if i >= inner {
+				rank += outerRank
+			}
+			b.candidates[key.column] = append(b.candidates[key.column], candidate{i, rank})
 		}
 	}
 	for _, list := range b.candidates {
@@ -97,6 +102,12 @@ func (b *builder) findCandidates(inner int) {
 			slices.SortStableFunc(list, func(x, y candidate) int { return x.rank - y.rank })
 		}
 	}
+}
+
+// isCLEF reports whether the line starts as Serilog's compact formatters start theirs.
+func (b *builder) isCLEF() bool {
+	return len(b.fields) > 0 && b.fields[0].Name == "@t" &&
+		slices.ContainsFunc(b.fields, func(field record.Field) bool { return field.Name == "@mt" || field.Name == "@m" })
 }
 
 // unwrap replaces a message that is a JSON object with its fields, which go before the

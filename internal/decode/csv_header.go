@@ -49,13 +49,22 @@ func layoutWith(separator byte, head string, final bool, keys coreKeys) csvLayou
 			usual = row.width
 		}
 	}
-	// A header names core keys or fills most columns; a title does neither.
-	titles := slices.IndexFunc(rows, func(row rowShape) bool { return row.keys >= 2 })
-	if titles < 0 || titles > 0 && rows[0].keys > 0 && rows[0].filled >= rows[titles].filled {
-		titles = max(0, slices.IndexFunc(rows, func(row rowShape) bool { return row.keys > 0 || row.filled > usual/2 }))
-	}
+	titles := headerIndex(rows, usual)
 	header := rows[titles]
 	return csvLayout{separator, titles, header.keys, header.width, widths[header.width]}
+}
+
+// headerIndex prefers a row that names core keys and is fuller than all above it. Failing
+// that, it takes the first that names one key or fills most of the usual width.
+func headerIndex(rows []rowShape, usualWidth int) int {
+	fullest := 0
+	for i, row := range rows {
+		if row.keys >= 2 && (row.filled > fullest || row.keys == fullest) {
+			return i
+		}
+		fullest = max(fullest, row.filled)
+	}
+	return max(0, slices.IndexFunc(rows, func(row rowShape) bool { return row.keys > 0 || row.filled > usualWidth/2 }))
 }
 
 func sampleShapes(separator byte, head string, final bool, keys coreKeys) []rowShape {

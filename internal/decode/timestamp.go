@@ -7,9 +7,9 @@ import (
 	"github.com/logbay/logbay/internal/record"
 )
 
-// takeTime moves the first usable time into the timestamp, and returns it with its key.
+// takeTime moves the first usable time into the timestamp, and returns it.
 // If there is none, the values that were tried are displaced and a warning is noted.
-func (b *builder) takeTime(number int) (nanos int64, key string) {
+func (b *builder) takeTime(number int) int64 {
 	var trouble *timeTrouble
 	var troubleKey, troubleText string
 	for _, c := range b.candidates[timeColumn] {
@@ -24,7 +24,7 @@ func (b *builder) takeTime(number int) (nanos int64, key string) {
 			if clock >= 0 {
 				b.fates[clock] = moved
 			}
-			return at.UnixNano(), field.Name
+			return at.UnixNano()
 		case text != "" && (trouble == nil || clock >= 0):
 			trouble, troubleKey, troubleText = &b.unreadable, field.Name, text
 		}
@@ -37,7 +37,7 @@ func (b *builder) takeTime(number int) (nanos int64, key string) {
 			}
 		}
 	}
-	return 0, ""
+	return 0
 }
 
 // timeText returns field's text. A date is joined with the time of day, whose index is then
