@@ -42,7 +42,7 @@ func wantedInstead(bad *strconv.NumError) string {
 	}
 }
 
-// bindForm fills the fields of req that are tagged form. They are all text, so only the body itself can be at fault.
+// bindForm fills the fields of req that are tagged form.
 func bindForm(c echo.Context, req any) error {
 	if err := (&echo.DefaultBinder{}).BindBody(c, req); err != nil {
 		return unreadable(err, "The form could not be read. Reload the page and send it again.")

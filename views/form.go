@@ -8,8 +8,6 @@ import (
 
 // Form is a form that came back: what was typed, and what is wrong with it. The zero Form is a fresh one.
 type Form struct {
-	// Action is the path that it was sent to, which tells the forms of one page apart.
-	Action string
 	Values url.Values
 	Error  *fault.Error
 }
@@ -32,7 +30,9 @@ type input struct {
 	// Value is shown until the form has been sent.
 	Value, Placeholder, Hint string
 	// Autocomplete defaults to off.
-	Autocomplete    string
+	Autocomplete string
+	// List is the id of a datalist.
+	List            string
 	Required, Focus bool
 }
 

@@ -7,3 +7,11 @@ func TableURL(table string) string { return "/tables/" + url.PathEscape(table) }
 
 // SearchURL is the address of a table's search page.
 func SearchURL(table string) string { return TableURL(table) + "/search" }
+
+// TeamURL is the address of a team's page.
+func TeamURL(team string) string { return "/teams/" + url.PathEscape(team) }
+
+func memberURL(team, email string) string { return TeamURL(team) + "/members/" + url.PathEscape(email) }
+
+// newTableURL lies outside /tables, where any name may be a table's.
+const newTableURL = "/new-table"

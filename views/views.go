@@ -57,6 +57,18 @@ type Page struct {
 	Wide bool
 	// Table is the table that the page is about, if any. A file dropped on the page goes into it.
 	Table *tables.Table
+	// Address replaces the one in the address bar, for a page that is also the answer to its forms.
+	Address string
+}
+
+func (p Page) styles() []string  { return p.files("css/base.css", "css/upload.css", p.Styles) }
+func (p Page) scripts() []string { return p.files("js/shell.js", "js/upload.js", p.Scripts) }
+
+func (p Page) files(shell, upload string, own []string) []string {
+	if p.Table == nil {
+		return append([]string{shell}, own...)
+	}
+	return append([]string{shell, upload}, own...)
 }
 
 // portalLayout is Layout with the style sheet of the pages around the search.

@@ -4,6 +4,11 @@ import { isTyping, on } from "./dom.js";
 
 const year = 365 * 24 * 3600;
 
+const { address, table } = document.body.dataset;
+if (address) history.replaceState(null, "", address + location.hash);
+// The start page leads back to this table.
+if (table) document.cookie = `logbay_table=${encodeURIComponent(table)}; path=/; max-age=${year}; samesite=lax`;
+
 on("click", "[data-theme-toggle]", () => {
   const root = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";

@@ -1,0 +1,109 @@
+package handlers
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/tables"
+	"github.com/logbay/logbay/models"
+	"github.com/logbay/logbay/views"
+)
+
+// tableForm is the new-table form. Its rows arrive as parallel lists.
+type tableForm struct {
+	Name          string   `form:"name"`
+	Team          string   `form:"team"`
+	RetentionDays string   `form:"retention_days"`
+	TimeZone      string   `form:"time_zone"`
+	OrderBy       string   `form:"order_by"`
+	ColumnNames   []string `form:"column_name"`
+	ColumnTypes   []string `form:"column_type"`
+	IndexColumns  []string `form:"index_column"`
+	IndexTypes    []string `form:"index_type"`
+	// Preview is set by the button that only shows the DDL.
+	Preview string `form:"preview"`
+}
+
+// request leaves nil whatever was left blank, so that it gets its default. It is whole even when there is an error.
+func (f tableForm) request() (req tables.Request, err error) {
+	req = tables.Request{Name: strings.TrimSpace(f.Name), Team: f.Team}
+	if zone := strings.TrimSpace(f.TimeZone); zone != "" {
+		req.TimeZone = &zone
+	}
+	for name := range strings.SplitSeq(f.OrderBy, ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			req.OrderBy = append(req.OrderBy, name)
+		}
+	}
+	req.Columns = filledRows(f.ColumnNames, f.ColumnTypes, func(name, kind string) models.Column {
+		return models.Column{Name: name, Type: models.ColumnType(kind)}
+	})
+	req.Indexes = filledRows(f.IndexColumns, f.IndexTypes, func(name, kind string) models.Index {
+		return models.Index{Column: name, Type: models.IndexType(kind)}
+	})
+	if strings.TrimSpace(f.RetentionDays) != "" {
+		req.RetentionDays, err = parseRetention(f.RetentionDays)
+	}
+	return req, err
+}
+
+func filledRows[T any](names, kinds []string, row func(name, kind string) T) (rows []T) {
+	for i := range min(len(names), len(kinds)) {
+		if name := strings.TrimSpace(names[i]); name != "" {
+			rows = append(rows, row(name, kinds[i]))
+		}
+	}
+	return rows
+}
+
+// NewTablePage shows the form for a new table.
+func (h *Handlers) NewTablePage(c echo.Context) error {
+	return h.showNewTable(c, tables.Request{Team: c.QueryParam("team")}, views.Form{}, http.StatusOK)
+}
+
+// SubmitNewTable makes the table, or only shows its DDL.
+func (h *Handlers) SubmitNewTable(c echo.Context) error {
+	var typed tableForm
+	if err := bindForm(c, &typed); err != nil {
+		return err
+	}
+	req, err := typed.request()
+	if err == nil && typed.Preview != "" {
+		return h.showNewTable(c, req, sent(c), http.StatusOK)
+	}
+	var table tables.Table
+	if err == nil {
+		table, err = h.tables.Create(c.Request().Context(), principal(c), req)
+	}
+	if err != nil {
+		form, status := h.refused(c, err)
+		return h.showNewTable(c, req, form, status)
+	}
+	return seeOther(c, views.TableURL(table.Name))
+}
+
+func (h *Handlers) showNewTable(c echo.Context, req tables.Request, form views.Form, status int) error {
+	ctx, who := c.Request().Context(), principal(c)
+	me, err := h.accounts.Me(ctx, who)
+	if err != nil {
+		return err
+	}
+	teams := views.OwnedTeams(me)
+	if len(teams) == 0 {
+		return h.render(c, status, views.NoOwnTeamPage(me))
+	}
+	req.Team = cmp.Or(req.Team, teams[0])
+	view := views.NewTable{Teams: teams, Request: req, Form: form}
+
+	req.Name = cmp.Or(req.Name, views.ExampleTableName)
+	if view.DDL, err = h.tables.Preview(ctx, who, req); fault.Is(err, fault.Internal) {
+		return err
+	} else if err != nil {
+		view.PreviewError = fault.From(err).Message
+	}
+	return h.render(c, status, views.NewTablePage(view))
+}
