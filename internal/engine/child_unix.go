@@ -30,7 +30,7 @@ func runLibrary(path string, args []string) error {
 	if err != nil {
 		return err
 	}
-	run(int32(len(args)), &argv[0]) //nolint:gosec // A dozen arguments.
+	run(int32(len(args)), &argv[0])
 	runtime.KeepAlive(argv)
 	return nil
 }

@@ -60,10 +60,10 @@ func withScratch(ctx context.Context, dir string, work func(scratch string) erro
 		return err
 	}
 	lock := flock.New(filepath.Join(dir, "download.lock"))
-	if _, err := lock.TryLockContext(ctx, retryInterval); err != nil {
+	if _, err := lock.TryLockContext(ctx, lockInterval); err != nil {
 		return err
 	}
-	defer lock.Close() //nolint:errcheck // Nothing was written to it.
+	defer lock.Close()
 
 	scratch := filepath.Join(dir, "download")
 	if err := os.RemoveAll(scratch); err != nil {
@@ -72,7 +72,7 @@ func withScratch(ctx context.Context, dir string, work func(scratch string) erro
 	if err := os.Mkdir(scratch, 0o700); err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch) //nolint:errcheck // The next download tries again.
+	defer os.RemoveAll(scratch)
 	return work(scratch)
 }
 
@@ -80,11 +80,11 @@ func (r release) download(ctx context.Context, scratch, library string, progress
 	if err := showWhile(progress, "Downloading", func() error { return r.pack(ctx, scratch) }); err != nil {
 		return err
 	}
-	archive, err := os.Open(filepath.Join(scratch, "chdb-lib-"+r.platform+"-"+libraryVersion+".tgz")) //nolint:gosec // Our own folder.
+	archive, err := os.Open(filepath.Join(scratch, "chdb-lib-"+r.platform+"-"+libraryVersion+".tgz"))
 	if err != nil {
 		return err
 	}
-	defer archive.Close() //nolint:errcheck // Only read.
+	defer archive.Close()
 
 	unpacked := filepath.Join(scratch, libraryFile)
 	return showWhile(progress, "Checking and unpacking", func() error {
@@ -100,7 +100,7 @@ func (r release) download(ctx context.Context, scratch, library string, progress
 
 // pack asks npm by package name, so that the user's registry and proxy settings apply.
 func (r release) pack(ctx context.Context, scratch string) error {
-	cmd := exec.CommandContext(ctx, "npm", "pack", r.spec(), "--ignore-scripts", "--loglevel=error") //nolint:gosec // The name is a constant.
+	cmd := exec.CommandContext(ctx, "npm", "pack", r.spec(), "--ignore-scripts", "--loglevel=error")
 	cmd.Dir = scratch
 	cmd.WaitDelay = time.Second
 	var stderr bytes.Buffer
@@ -144,11 +144,11 @@ func unpack(archive io.Reader, target string) error {
 			break
 		}
 	}
-	file, err := os.Create(target) //nolint:gosec // Our own folder.
+	file, err := os.Create(target)
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(file, entries) //nolint:gosec // The archive's hash has been checked.
+	_, err = io.Copy(file, entries)
 	// Without the sync, a power cut could leave a truncated library under the final name.
 	return errors.Join(err, file.Sync(), file.Close())
 }

@@ -29,7 +29,7 @@ const (
 	lockWait = 2 * time.Second
 	// predecessorWait covers a killed engine that is still stuck in a write to disk.
 	predecessorWait = time.Minute
-	retryInterval   = 25 * time.Millisecond
+	lockInterval    = 25 * time.Millisecond
 
 	minBackoff = 100 * time.Millisecond
 	maxBackoff = 10 * time.Second
@@ -90,7 +90,7 @@ func Start(ctx context.Context, cfg Config) (*Engine, error) {
 	ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	go func() {
 		defer close(e.stopped)
-		defer lock.Close() //nolint:errcheck // Nothing was written to it.
+		defer lock.Close()
 		e.supervise(ctx, first)
 	}()
 	return e, nil
@@ -115,8 +115,8 @@ func (e *Engine) PID() int {
 	return 0
 }
 
-// Stop returns once the engine has exited. Close connections first, or it waits some
-// seconds for them. It may be called more than once.
+// Stop returns once the engine has exited. Close connections first, or it waits a
+// few seconds for them. It may be called more than once.
 func (e *Engine) Stop() {
 	e.cancel()
 	<-e.stopped
@@ -126,7 +126,7 @@ func (e *Engine) Stop() {
 func claimFolder(ctx context.Context, dir string) (*flock.Flock, error) {
 	err := os.MkdirAll(dir, 0o700)
 	if err == nil {
-		err = os.Chmod(dir, 0o700) //nolint:gosec // A folder needs its search bit.
+		err = os.Chmod(dir, 0o700)
 	}
 	if err != nil {
 		return nil, unwritable(err, dir)
@@ -134,7 +134,7 @@ func claimFolder(ctx context.Context, dir string) (*flock.Flock, error) {
 	wait, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
 	lock := flock.New(filepath.Join(dir, "owner.lock"))
-	switch _, err := lock.TryLockContext(wait, retryInterval); {
+	switch _, err := lock.TryLockContext(wait, lockInterval); {
 	case err == nil:
 		return lock, nil
 	case ctx.Err() != nil:
@@ -186,7 +186,7 @@ func (e *Engine) supervise(ctx context.Context, p *process) {
 		case <-p.exited:
 		}
 		e.serving.Store(nil)
-		e.log.Error("the engine stopped and will be restarted", "status", p.status(), "last_error", p.output.lastProblem().text)
+		e.log.Error("the engine stopped and will be restarted", "status", p.status())
 		if time.Since(started) > steadyAfter {
 			backoff = minBackoff
 		}

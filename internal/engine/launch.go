@@ -1,9 +1,8 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -34,47 +33,39 @@ func (e *Engine) launch(ctx context.Context) (*process, error) {
 	}
 	notice := time.NewTicker(slowStartNotice)
 	defer notice.Stop()
-	var lastAttempt error
 	for {
 		select {
+		case <-notice.C:
+			e.log.Info("the engine is still loading its data")
 		case <-ctx.Done():
 			p.kill()
 			return nil, ctx.Err()
 		case <-p.exited:
 			return nil, e.explain(p)
-		case <-notice.C:
-			e.log.Info("the engine is still starting", "last_attempt", lastAttempt)
-		case <-time.After(retryInterval):
-			if lastAttempt = e.ensureDatabase(ctx); lastAttempt == nil {
-				return p, nil
+		case listening := <-p.output.listening:
+			if !listening {
+				p.kill() // it would wait at its prompt for ever
+				return nil, e.explain(p)
 			}
-			if _, refused := errors.AsType[*clickhouse.Exception](lastAttempt); refused && !loginFailed(lastAttempt) {
+			if err := e.ensureDatabase(ctx); err != nil {
 				p.kill()
-				return nil, fault.Wrap(lastAttempt, fault.Internal, "The engine could not create its database in %s; check the disk", e.dir)
+				return nil, cmp.Or[error](ctx.Err(), fault.Wrap(err, fault.Internal, "The engine could not open its database in %s; check the disk", e.dir))
 			}
+			return p, nil
 		}
 	}
 }
 
-// loginFailed means that the answer came from another ClickHouse, which took our port.
-func loginFailed(err error) bool {
-	const codeAuthenticationFailed = 516
-	exception, ok := errors.AsType[*clickhouse.Exception](err)
-	return ok && exception.Code == codeAuthenticationFailed
-}
-
-// ensureDatabase doubles as the readiness probe: only our engine knows the password.
 func (e *Engine) ensureDatabase(ctx context.Context) error {
 	options, err := clickhouse.ParseDSN(e.settings.dsn(e.settings.Writer, "system"))
 	if err != nil {
 		return err
 	}
-	options.DialTimeout = time.Second
 	conn, err := clickhouse.Open(options)
 	if err != nil {
 		return err
 	}
-	defer conn.Close() //nolint:errcheck // The statement's own error is the one that matters.
+	defer conn.Close()
 	return conn.Exec(ctx, "CREATE DATABASE IF NOT EXISTS "+Database+" ENGINE = Atomic")
 }
 
@@ -90,10 +81,6 @@ func (e *Engine) explain(p *process) error {
 		return fault.New(fault.Invalid, "%s is not a chDB library that this system can load (%s); replace or delete it, or use --clickhouse.",
 			e.library, strings.TrimPrefix(last.text, loadFailure))
 	default:
-		reason := p.status()
-		if last.text != "" {
-			reason = fmt.Sprintf("%s; %s", reason, last.text)
-		}
-		return fault.New(fault.Internal, "The engine stopped while starting in %s (%s); fix that and start again.", e.dir, reason)
+		return fault.New(fault.Internal, "The engine stopped while starting in %s (%s); fix that and start again.", e.dir, cmp.Or(last.text, p.status()))
 	}
 }

@@ -32,7 +32,11 @@ type output struct {
 	log     *slog.Logger
 	limit   *rate.Limiter
 	skipped int
+	crashed bool
 	last    problem
+	// listening receives whether the prompt's one statement, which opens the port, worked.
+	listening chan bool
+	previous  string
 
 	controls, logLine, errorCode *regexp.Regexp
 }
@@ -40,9 +44,10 @@ type output struct {
 func newOutput(log *slog.Logger) *output {
 	return &output{
 		log:       log,
+		listening: make(chan bool, 1),
 		limit:     rate.NewLimiter(rate.Every(logInterval), logBurst),
 		controls:  regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\pC`),
-		logLine:   regexp.MustCompile(`^[\d.]+ [\d:.]+ \[ \d+ \] \{[^}]*\} <(\w+)> ((\w*).*)`),
+		logLine:   regexp.MustCompile(`^[\d.]+ [\d:.]+ \[ \d+ \] \{[^}]*\} <(\w+)> ((?:void DB::)?(\w*).*)`),
 		errorCode: regexp.MustCompile(`Code: (\d+)\. `),
 	}
 }
@@ -67,20 +72,23 @@ func (o *output) lastProblem() problem { return o.last }
 
 func (o *output) read(line string) {
 	line = strings.TrimSpace(o.controls.ReplaceAllString(strings.ToValidUTF8(line, "?"), ""))
+	line = strings.TrimPrefix(line, ":) ") // the prompt ends no line
 	entry := o.logLine.FindStringSubmatch(line)
 	if entry == nil {
-		// Outside the log come stack traces, the prompt, and the reason for a failed start.
-		if strings.HasPrefix(line, "Code: ") || strings.HasPrefix(line, loadFailure) {
-			o.last = o.parse(line)
-		}
+		o.readPrompt(line)
 		return
 	}
 	level, text, source := entry[1], entry[2], entry[3]
-	if level != "Fatal" && answersClient(source) {
+	switch fatal := level == "Fatal"; {
+	case fatal && (o.crashed || strings.Contains(text, "#####")):
+		return // after a banner, one line gives the cause; the rest is a stack trace with no symbols
+	case fatal:
+		o.crashed = true
+	case answersClient(source):
 		return
 	}
 	o.last = o.parse(text)
-	if !o.limit.Allow() {
+	if level != "Fatal" && !o.limit.Allow() {
 		o.skipped++
 		return
 	}
@@ -89,6 +97,21 @@ func (o *output) read(line string) {
 		log, o.skipped = log.With("skipped_before", o.skipped), 0
 	}
 	log.Warn("the engine reports a problem", "severity", level, "text", o.last.text)
+}
+
+// readPrompt takes what is not the log: stack traces, the prompt's answer, and the
+// reason for a failed start.
+func (o *output) readPrompt(line string) {
+	if strings.HasPrefix(line, "Code: ") || strings.HasPrefix(line, loadFailure) {
+		o.last = o.parse(line)
+	}
+	if ok := strings.HasSuffix(line, "Ok."); ok || o.previous == "Received exception:" {
+		select {
+		case o.listening <- ok:
+		default:
+		}
+	}
+	o.previous = line
 }
 
 func (o *output) parse(text string) problem {

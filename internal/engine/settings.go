@@ -77,9 +77,9 @@ func freePort() (int, error) {
 	const lowest, count, attempts = 20000, 12000, 100
 	var err error
 	for range attempts {
-		port := lowest + mathrand.IntN(count) //nolint:gosec // The port is no secret.
+		port := lowest + mathrand.IntN(count)
 		var listener net.Listener
-		if listener, err = net.Listen("tcp", loopback(port)); err == nil { //nolint:noctx // It does not block.
+		if listener, err = net.Listen("tcp", loopback(port)); err == nil {
 			return port, listener.Close()
 		}
 	}

@@ -36,7 +36,7 @@ func run(m *testing.M) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // A temporary folder.
+	defer os.RemoveAll(dir)
 
 	e, err := engine.Start(context.Background(), engine.Config{Dir: dir, Progress: os.Stderr})
 	if err != nil {
