@@ -59,29 +59,45 @@ func havingText(field Field, text string) Node {
 	return Term{Field: field, Op: Regexp, Value: Value{Parts: []string{expression}, Quoted: true}}
 }
 
-// havingElements asks for the strings, numbers and booleans of an array, or for the field if it has none.
+// havingElements asks for the elements of an array, or for the field if it has none that a term can name.
 func havingElements(field Field, array string) Node {
-	decoder := json.NewDecoder(strings.NewReader(array))
-	decoder.UseNumber()
-	var elements []any
-	if decoder.Decode(&elements) != nil { // an empty object
+	elements, _ := Elements(array, maxFilterElements)
+	if elements == nil {
 		return present(field)
 	}
-	var tests []Node
-	for _, element := range elements[:min(len(elements), maxFilterElements)] {
-		switch element := element.(type) {
-		case string:
-			tests = append(tests, havingText(field, element))
-		case json.Number:
-			tests = append(tests, equalTo(field, element.String(), false))
-		case bool:
-			tests = append(tests, equalTo(field, strconv.FormatBool(element), false))
-		}
-	}
-	if tests == nil {
-		return present(field)
+	tests := make([]Node, len(elements))
+	for i, element := range elements {
+		tests[i] = having(field, element)
 	}
 	return join[And](tests)
+}
+
+// Elements returns the first strings, numbers and booleans of an Array value's text: those that a term can name.
+// complete reports that the array holds nothing else.
+func Elements(array string, limit int) (elements []record.Value, complete bool) {
+	decoder := json.NewDecoder(strings.NewReader(array))
+	decoder.UseNumber()
+	if open, _ := decoder.Token(); open != json.Delim('[') { // an empty object
+		return nil, false
+	}
+	count := 0
+	for ; count < limit && decoder.More(); count++ {
+		var element any
+		if decoder.Decode(&element) != nil {
+			return elements, false
+		}
+		switch element := element.(type) {
+		case string:
+			elements = append(elements, record.Text(element))
+		case bool:
+			elements = append(elements, record.Value{Kind: record.Bool, Bool: element})
+		case json.Number:
+			if number, ok := record.ParseNumber(element.String()); ok {
+				elements = append(elements, number)
+			}
+		}
+	}
+	return elements, count == len(elements) && !decoder.More()
 }
 
 // Refine narrows a query by a filter. It does not repeat a filter, and takes out its opposite.

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/logbay/logbay/internal/record"
 )
 
 // Part is a stretch of a field's text.
@@ -75,16 +73,6 @@ func (h *Highlighter) Split(field, text string) []Part {
 
 func (f Field) covers(name string) bool {
 	return f.Scope == Anywhere || f.Scope == Named && f.Name == name || f.Scope == Default && IsDefaultSearchField(name)
-}
-
-// IsDefaultSearchField reports whether a term with no field looks in this one, unless the table names its own:
-// the message, the fields in which loggers put a cause, and anything nested under those.
-func IsDefaultSearchField(name string) bool {
-	switch root, _, _ := strings.Cut(name, "."); root {
-	case "error", "err", "exception", "stack", "stacktrace", "stack_trace", "exc_info", "@x":
-		return true
-	}
-	return name == record.Message
 }
 
 // wordFinder is WordPattern made fit to resume in the middle of a text, where ^ would match wrongly.
