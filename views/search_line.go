@@ -1,0 +1,118 @@
+package views
+
+import (
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/logbay/logbay/internal/record"
+	"github.com/logbay/logbay/internal/syntax"
+)
+
+// How much of a line is laid out when it is opened. Past its budget, each further value gets as much as in a row.
+const (
+	lineValueBytes  = 16 << 10
+	lineBudgetBytes = 128 << 10
+	lineFieldsShown = 100
+	lineElements    = 20
+)
+
+// Line is one line with all its fields.
+type Line struct {
+	// Search holds the table and the zone.
+	Search Search
+	Row    record.Row
+	// Query is the search whose matches are marked, or nil.
+	Query syntax.Node
+}
+
+// lineField is a row of an opened line.
+type lineField struct {
+	name, kind, keep, drop string
+	value                  logText
+	// elements stand in for the value if it is a short list of simple values, each with filters of its own.
+	elements []lineField
+	// wholeURL is set if the value was cut.
+	wholeURL string
+}
+
+// Fields are the core columns that the line has, and then its custom fields by name.
+func (l Line) Fields() []record.Field {
+	row := l.Row
+	core := slices.DeleteFunc([]record.Field{
+		{Name: record.Timestamp, Value: record.Text(row.When().In(l.Search.Zone).Format(time.RFC3339Nano))},
+		{Name: record.Level, Value: record.Text(row.Level)},
+		{Name: record.Domain, Value: record.Text(row.Domain)},
+		{Name: record.Host, Value: record.Text(row.Host)},
+		{Name: record.Message, Value: record.Text(row.Message)},
+	}, func(field record.Field) bool { return field.Text == "" })
+	byName := func(a, b record.Field) int { return strings.Compare(a.Name, b.Name) }
+	return append(core, slices.SortedFunc(slices.Values(row.Fields), byName)...)
+}
+
+func (l Line) url() string { return l.Search.lineURL(l.Row) }
+
+// shownFields splits the fields into those in view and those that are folded away.
+func (l Line) shownFields() (first, rest []lineField) {
+	highlighter := syntax.NewHighlighter(l.Query)
+	budget := lineBudgetBytes
+	var shown []lineField
+	for _, field := range l.Fields() {
+		text := field.String()
+		limit := min(lineValueBytes, max(budget, rowValueBytes))
+		budget -= min(len(text), limit)
+		entry := newLineField(field, newLogText(highlighter, field.Name, text, limit))
+		if entry.value.omitted > 0 {
+			entry.wholeURL = l.url() + "&part=text&field=" + url.QueryEscape(field.Name)
+		} else {
+			for _, element := range simpleElements(field.Value) {
+				value := newLogText(highlighter, field.Name, element.String(), limit)
+				entry.elements = append(entry.elements, newLineField(record.Field{Name: field.Name, Value: element}, value))
+			}
+		}
+		shown = append(shown, entry)
+	}
+	split := min(len(shown), lineFieldsShown)
+	return shown[:split], shown[split:]
+}
+
+func newLineField(field record.Field, value logText) lineField {
+	return lineField{
+		name:  shortName(field.Name),
+		kind:  field.Kind.TypeName(),
+		keep:  syntax.Filter(field.Name, field.Value, true),
+		drop:  syntax.Filter(field.Name, field.Value, false),
+		value: value,
+	}
+}
+
+// simpleElements returns the elements of a short array of strings, numbers and booleans, and nil for anything else.
+func simpleElements(value record.Value) []record.Value {
+	if value.Kind != record.Array {
+		return nil
+	}
+	if elements, complete := syntax.Elements(value.Text, lineElements); complete {
+		return elements
+	}
+	return nil
+}
+
+// JSON is the line as the API gives it, indented.
+func (l Line) JSON() ([]byte, error) { return json.MarshalIndent(l.Row, "", "  ") }
+
+// copyableJSON is empty for a line too large to carry in the page. That one can be downloaded.
+func (l Line) copyableJSON() (string, error) {
+	text, err := l.JSON()
+	if err != nil || len(text) > lineBudgetBytes {
+		return "", err
+	}
+	return string(text), nil
+}
+
+// surroundingsURL searches the minute around the line.
+func (l Line) surroundingsURL() string {
+	second := l.Row.When().Truncate(time.Second)
+	return l.Search.between(second.Add(-30*time.Second), second.Add(30*time.Second))
+}

@@ -1,0 +1,195 @@
+package views
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/record"
+	"github.com/logbay/logbay/internal/search"
+	"github.com/logbay/logbay/internal/tables"
+)
+
+// Search is all that the search page shows.
+type Search struct {
+	// Request is what the page's address says. Its Zone is set only if the address names one.
+	Request search.Request
+	// Zone is the one in which times are shown.
+	Zone *time.Location
+	Now  time.Time
+
+	// Result is empty if there is a Problem.
+	Result  search.Result
+	Problem *fault.Error
+	// Span is looked up only when nothing was found.
+	Span search.Span
+
+	// Tables are those that the viewer may read. They are needed for a whole page, and when nothing was found.
+	Tables []tables.Table
+	// Domains is nil until somebody asks for the list, since counting it would hold up the rows.
+	Domains []search.ValueCount
+}
+
+// MostDomains is the length at which the domain picker's list ends.
+const MostDomains = 500
+
+// URL is the address that reproduces the view.
+func (s Search) URL() string { return s.address(s.parameters()) }
+
+func (s Search) address(parameters url.Values) string {
+	// Colons are legal here, and times are easier to read with them.
+	query := strings.ReplaceAll(parameters.Encode(), "%3A", ":")
+	return strings.TrimSuffix(SearchURL(s.Request.Table)+"?"+query, "?")
+}
+
+func (s Search) parameters() url.Values {
+	request := s.Request
+	parameters := url.Values{"domain": request.Domains}
+	for name, value := range map[string]string{
+		"q": request.Query, "from": request.From, "to": request.To,
+		"tz": request.Zone, "order": request.Order, "cursor": request.Cursor,
+	} {
+		if value != "" {
+			parameters.Set(name, value)
+		}
+	}
+	if request.Limit != 0 {
+		parameters.Set("limit", strconv.Itoa(request.Limit))
+	}
+	return parameters
+}
+
+// with is the address of this view's first page, with pairs of names and values changed. An empty value removes one.
+func (s Search) with(pairs ...string) string {
+	parameters := s.parameters()
+	parameters.Del("cursor")
+	for i := 0; i < len(pairs); i += 2 {
+		if parameters.Del(pairs[i]); pairs[i+1] != "" {
+			parameters.Set(pairs[i], pairs[i+1])
+		}
+	}
+	return s.address(parameters)
+}
+
+func (s Search) between(from, to time.Time) string {
+	return s.with("from", TimeParameter(from), "to", TimeParameter(to))
+}
+
+// TimeParameter writes a time for an address, where it must mean the same to readers in every zone.
+func TimeParameter(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
+
+// nextPageURL pins the range, or "the last hour" would move on between one page and the next.
+func (s Search) nextPageURL() string {
+	return s.with("from", TimeParameter(s.Result.From), "to", TimeParameter(s.Result.To), "cursor", *s.Result.NextCursor)
+}
+
+// lineURL is the address of one line by itself. It is built by hand because every row has one.
+func (s Search) lineURL(row record.Row) string {
+	address := SearchURL(s.Request.Table) + "?line=" + strconv.FormatUint(row.ID, 10) + "&at=" + TimeParameter(row.When())
+	if s.Request.Zone != "" {
+		address += "&tz=" + url.QueryEscape(s.Request.Zone)
+	}
+	return address
+}
+
+// otherTableURL keeps the query and the range. Domains belong to one table.
+func (s Search) otherTableURL(table string) string {
+	s.Request.Table = table
+	return s.with("domain", "")
+}
+
+func (s Search) table() *tables.Table {
+	if i := slices.IndexFunc(s.Tables, func(table tables.Table) bool { return table.Name == s.Request.Table }); i >= 0 {
+		return &s.Tables[i]
+	}
+	return &tables.Table{Name: s.Request.Table}
+}
+
+func (s Search) oldestFirst() bool { return s.Request.Order == "asc" }
+
+func (s Search) title() string {
+	if s.Request.Query == "" {
+		return s.Request.Table
+	}
+	query, _ := cutText(s.Request.Query, 80)
+	return visible(query) + " · " + s.Request.Table
+}
+
+// typedQuery is the query for a one-line input, which would drop a line break and so join two words.
+func (s Search) typedQuery() string {
+	return strings.NewReplacer("\r", " ", "\n", " ").Replace(s.Request.Query)
+}
+
+// mistakePosition is the 1-based character of a syntax error, or 0.
+func (s Search) mistakePosition() int {
+	if s.Problem == nil {
+		return 0
+	}
+	return s.Problem.Position
+}
+
+// mistake is the query around its syntax error.
+func (s Search) mistake() (before, at, after string) {
+	const reach = 60
+	query := []rune(s.typedQuery() + " ") // the space is marked if something is missing at the end
+	i := min(s.mistakePosition(), len(query)) - 1
+	before, after = string(query[max(i-reach, 0):i]), string(query[i+1:min(i+1+reach, len(query))])
+	if i > reach {
+		before = "…" + before
+	}
+	return visible(before), visible(string(query[i])), visible(after)
+}
+
+// coversSpan reports whether the range that was searched holds all of the table's lines.
+func (s Search) coversSpan() bool {
+	return !s.Result.From.After(s.Span.Oldest) && s.Result.To.After(s.Span.Newest)
+}
+
+func (s Search) spanURL() string {
+	return s.between(s.Span.Oldest.Truncate(time.Second), s.Span.Newest.Truncate(time.Second).Add(time.Second))
+}
+
+// domainChoice is an entry of the domain picker.
+type domainChoice struct {
+	name, count string
+	chosen      bool
+}
+
+// domainChoices lists the chosen domains that have no matching line too, or they could not be unticked.
+func (s Search) domainChoices() []domainChoice {
+	var choices []domainChoice
+	counted := make(map[string]bool, len(s.Domains))
+	for _, domain := range s.Domains {
+		name := domain.Value.String()
+		counted[name] = true
+		choices = append(choices, domainChoice{name, comma(domain.Count), slices.Contains(s.Request.Domains, name)})
+	}
+	for _, name := range s.Request.Domains {
+		if !counted[name] {
+			choices = append(choices, domainChoice{name: name, chosen: true})
+		}
+	}
+	return choices
+}
+
+func (s Search) domainLabel() string {
+	switch domains := s.Request.Domains; len(domains) {
+	case 0:
+		return "All domains"
+	case 1:
+		return visible(domains[0])
+	default:
+		return strconv.Itoa(len(domains)) + " domains"
+	}
+}
+
+func (s Search) timeTaken() string {
+	ms := s.Result.Stats.ElapsedMS
+	if ms >= 1000 {
+		return strconv.FormatFloat(ms/1000, 'f', 1, 64) + " s"
+	}
+	return strconv.FormatFloat(max(ms, 1), 'f', 0, 64) + " ms"
+}
