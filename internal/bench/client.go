@@ -1,0 +1,77 @@
+package bench
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// errBusy is a 503, which asks the sender to try again.
+var errBusy = errors.New("the server is busy")
+
+// client talks to both systems in the same way: connections kept, nothing compressed.
+type client struct {
+	base string
+	http *http.Client
+}
+
+func newClient(base string) client {
+	return client{base, &http.Client{Transport: &http.Transport{DisableCompression: true, WriteBufferSize: 1 << 16}}}
+}
+
+type request struct {
+	method, path, token string
+	query               url.Values
+	contentType         string
+	body                io.Reader
+}
+
+// do returns the whole answer, undecoded, so that a timing includes none of our parsing.
+func (c client) do(ctx context.Context, r request) ([]byte, error) {
+	req, err := http.NewRequestWithContext(ctx, r.method, c.base+r.path, r.body)
+	if err != nil {
+		return nil, err
+	}
+	req.URL.RawQuery = r.query.Encode()
+	if r.body != nil {
+		req.Header.Set("Content-Type", r.contentType)
+	}
+	if lines, ok := r.body.(*io.SectionReader); ok {
+		req.ContentLength = lines.Size()
+	}
+	if r.token != "" {
+		req.Header.Set("Authorization", "Bearer "+r.token)
+	}
+	res, err := c.http.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	defer res.Body.Close()
+	answer, err := io.ReadAll(res.Body)
+	switch {
+	case err != nil:
+		return nil, err
+	case res.StatusCode == http.StatusServiceUnavailable:
+		return nil, fmt.Errorf("%s %s: %w: %s", r.method, r.path, errBusy, answer)
+	case res.StatusCode >= http.StatusMultipleChoices:
+		return nil, fmt.Errorf("%s %s: %s: %s", r.method, req.URL.RequestURI(), res.Status, bytes.TrimSpace(answer))
+	}
+	return answer, nil
+}
+
+// decode sends r, and reads its JSON answer into target. It returns how long the answer took.
+func (c client) decode(ctx context.Context, r request, target any) (time.Duration, error) {
+	started := time.Now()
+	answer, err := c.do(ctx, r)
+	took := time.Since(started)
+	if err != nil {
+		return 0, err
+	}
+	return took, json.Unmarshal(answer, target)
+}

@@ -1,0 +1,85 @@
+package bench
+
+import (
+	"math"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestAnswersThatDifferVoidTheRun(t *testing.T) {
+	page := answer{total: 1000, rows: 2, times: []int64{9, 8}}
+	assert.NoError(t, question{}.compare(page, answer{total: 1000, rows: 2, times: []int64{8, 9}}))
+	for name, theirs := range map[string]answer{
+		"one more match": {total: 1001, rows: 2, times: []int64{9, 8}},
+		"older rows":     {total: 1000, rows: 2, times: []int64{9, 7}},
+		"fewer rows":     {total: 1000, rows: 1, times: []int64{9}},
+		"not a number":   {total: math.NaN(), rows: 2, times: []int64{9, 8}},
+	} {
+		assert.ErrorIs(t, question{}.compare(page, theirs), errVoid, name)
+	}
+
+	estimate := question{class: class{tolerance: 0.02}}
+	assert.NoError(t, estimate.compare(answer{total: 101}, answer{total: 100}))
+	assert.ErrorIs(t, estimate.compare(answer{total: 97}, answer{total: 100}), errVoid)
+
+	assert.ErrorIs(t, question{}.check(page), errVoid, "a short page")
+	assert.ErrorIs(t, question{value: "48213377"}.check(answer{}), errVoid, "a lost id")
+}
+
+func TestPeerGetsItsFastestFormThatAgrees(t *testing.T) {
+	ask := func(f form) (time.Duration, error) {
+		if f.text == "wrong" {
+			return time.Millisecond, errVoid
+		}
+		return time.ParseDuration(f.text)
+	}
+	best, err := fastestForm([]form{{text: "9ms"}, {text: "wrong"}, {text: "4ms"}, {text: "1s"}}, ask)
+	require.NoError(t, err)
+	assert.Equal(t, "4ms", best.text)
+
+	_, err = fastestForm([]form{{text: "wrong"}}, ask)
+	assert.ErrorIs(t, err, errVoid)
+}
+
+func TestDiskIsMeasuredAfterMergedPartsHaveGone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		started := time.Now()
+		size, err := settledSize(t.Context(), func() (int64, error) {
+			elapsed := int64(time.Since(started).Seconds())
+			switch {
+			case elapsed < 30: // merging
+				return (100 + elapsed) << 20, nil
+			case elapsed < 100: // the sources are kept
+				return 130 << 20, nil
+			default: // only a journal grows
+				return 50<<20 + elapsed, nil
+			}
+		}, 75*time.Second)
+		require.NoError(t, err)
+		assert.EqualValues(t, 50<<20+175, size)
+	})
+}
+
+func TestReportTakesGeometricMeansWithAggregationsApart(t *testing.T) {
+	const ms = time.Millisecond
+	r := report{peerVersion: "v1", searches: []timing{
+		{class: class{name: "a"}, span: time.Hour, ours: 10 * ms, theirs: 80 * ms, form: form{text: "x", sorted: true}},
+		{class: class{name: "b"}, span: time.Hour, ours: 40 * ms, theirs: 20 * ms},
+		{class: class{name: "a"}, span: day, ours: 20 * ms, theirs: 320 * ms},
+		{class: class{name: "c", metric: "count"}, span: day, ours: ms, theirs: 100 * ms},
+	}}
+	for _, want := range []string{
+		"| a |  | 0 | 10.0 | 80.0 | 8.00x | `x \\| sort by (_time desc) limit 100` |\n",
+		"| Search over 1 h | 20.0 | 40.0 | 2.00x |\n",
+		"| **Search over both** | 20.0 | 80.0 | 4.00x |\n",
+		"| **Aggregation over both** | 1.0 | 100.0 | 100.00x |\n",
+	} {
+		assert.Contains(t, r.markdown(), want)
+	}
+	r.peerVersion = ""
+	assert.Contains(t, r.markdown(), "| Search over 1 h | 20.0 |\n")
+}
