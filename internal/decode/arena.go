@@ -15,7 +15,7 @@ type arena []byte
 
 // view is b as a string, without a copy.
 func view(b []byte) string {
-	return unsafe.String(unsafe.SliceData(b), len(b)) //nolint:gosec // Line states how long views live
+	return unsafe.String(unsafe.SliceData(b), len(b))
 }
 
 // since returns what was appended after the arena had that length.

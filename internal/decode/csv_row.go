@@ -82,24 +82,39 @@ func (s *rowScanner) endsCell(c byte) bool { return c == s.separator || c == '\n
 
 // skip consumes a row of any size.
 func (s *rowScanner) skip(in *window) error {
-	quoted, mayQuote := false, true
+	quotes := csvQuotes{separator: s.separator}
 	for {
 		c, ok := in.peek()
 		if !ok {
 			return in.failure()
 		}
-		in.skipByte()
-		switch {
-		case quoted:
-			quoted = c != '"' // mayQuote still holds, so a doubled quote opens again
-		case c == '"' && mayQuote:
-			quoted = true
-		case c == '\n' || c == '\r':
+		if in.skipByte(); quotes.endsRow(c) {
 			return nil
-		default:
-			mayQuote = c == s.separator || mayQuote && c == ' '
 		}
 	}
+}
+
+// csvQuotes follows the quotes of CSV one byte at a time.
+type csvQuotes struct {
+	separator byte
+	// plain is set in a cell that did not start with a quote.
+	quoted, plain bool
+}
+
+// endsRow takes the next byte.
+func (q *csvQuotes) endsRow(c byte) bool {
+	switch {
+	case q.quoted:
+		q.quoted = c != '"' // a doubled quote closes, and then opens again
+	case c == '"' && !q.plain:
+		q.quoted = true
+	case c == '\n' || c == '\r':
+		q.plain = false
+		return true
+	default:
+		q.plain = c != q.separator && (q.plain || c != ' ')
+	}
+	return false
 }
 
 // filled counts the cells that are not blank.

@@ -107,7 +107,7 @@ func hexEscape(text string) (rune, bool) {
 		return 0, false
 	}
 	code, err := strconv.ParseUint(text[2:hexEscapeBytes], 16, 16)
-	return rune(code), err == nil //nolint:gosec // 16 bits
+	return rune(code), err == nil
 }
 
 // plainEnd returns the index, from i on, of the first quote, backslash, control character or

@@ -157,36 +157,49 @@ func opensPrettyObject(text string) bool {
 // at a line that opens an object and is indented no further than the value was.
 func (r *reader) skipValue(indent int) error {
 	depth, column := 0, -1 // column is -1 once a line is past its indentation
-	quoted, escaped := false, false
+	var quotes jsonQuotes
 	for first := true; ; first = false {
 		c, ok := r.in.peek()
 		switch {
 		case !ok:
 			return r.in.failure()
-		case c == '{' && column >= 0 && column <= indent, !first && !quoted && depth == 0 && (c == ',' || c == ']'):
+		case c == '{' && column >= 0 && column <= indent, !first && !quotes.quoted && depth == 0 && (c == ',' || c == ']'):
 			return nil
 		}
 		r.in.skipByte()
-		if column >= 0 && isSpace(c) {
-			column++
-		} else {
-			column = -1
-		}
 		switch {
 		case c == '\n':
-			quoted, escaped, column = false, false, 0
-		case escaped:
-			escaped = false
-		case quoted:
-			quoted, escaped = c != '"', c == '\\'
-		case c == '"':
-			quoted = true
-		case c == '{' || c == '[':
-			depth++
-		case c == '}' || c == ']':
-			if depth--; depth <= 0 {
-				return nil
-			}
+			column = 0
+		case column >= 0 && isSpace(c):
+			column++
+		default:
+			column = -1
+		}
+		change := quotes.depthChange(c)
+		if depth += change; change < 0 && depth <= 0 {
+			return nil
 		}
 	}
+}
+
+// jsonQuotes follows the strings of JSON that may be broken: a newline ends one.
+type jsonQuotes struct{ quoted, escaped bool }
+
+// depthChange takes the next byte, and returns 1 or -1 if it is a bracket outside a string.
+func (q *jsonQuotes) depthChange(c byte) int {
+	switch {
+	case c == '\n':
+		*q = jsonQuotes{}
+	case q.escaped:
+		q.escaped = false
+	case q.quoted:
+		q.quoted, q.escaped = c != '"', c == '\\'
+	case c == '"':
+		q.quoted = true
+	case c == '{' || c == '[':
+		return 1
+	case c == '}' || c == ']':
+		return -1
+	}
+	return 0
 }

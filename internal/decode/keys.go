@@ -43,7 +43,7 @@ func newCoreKeys(own map[string][]string) coreKeys {
 			for len(keys) <= len(name) {
 				keys = append(keys, nil)
 			}
-			keys[len(name)] = append(keys[len(name)], coreKey{name, column(col), rank}) //nolint:gosec // below columnCount
+			keys[len(name)] = append(keys[len(name)], coreKey{name, column(col), rank})
 		}
 	}
 	return keys

@@ -62,7 +62,7 @@ func (r *reader) acceptMessage(number int, raw, message string) error {
 
 func (r *reader) accept(number int, raw string) error {
 	r.line.Number, r.line.Rejected = number, ""
-	r.line.Raw = unsafe.Slice(unsafe.StringData(raw), len(raw)) //nolint:gosec // a view of the window
+	r.line.Raw = unsafe.Slice(unsafe.StringData(raw), len(raw))
 	return r.emit(&r.line)
 }
 

@@ -79,6 +79,6 @@ func TestTimeWarnings(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, warnings, 2)
 	assert.Contains(t, warnings[0], `Line 2: the time "01/02/2024 10:00" in "date" is unreadable or ambiguous`)
-	assert.Contains(t, warnings[0], "2 lines in all")
+	assert.Contains(t, warnings[0], "2 such lines")
 	assert.Contains(t, warnings[1], `Line 4: the time "2030-01-01" in "ts" is over a day ahead`)
 }

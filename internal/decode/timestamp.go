@@ -79,7 +79,7 @@ func (t *timeTrouble) warning(problem, cure string) []string {
 	}
 	scope := ""
 	if t.lines > 1 {
-		scope = fmt.Sprintf(" (%d lines in all)", t.lines)
+		scope = fmt.Sprintf(" (%d such lines in this request)", t.lines)
 	}
 	return []string{fmt.Sprintf("%s %s, so the arrival time is used and the value is kept as a field%s. %s", t.first, problem, scope, cure)}
 }

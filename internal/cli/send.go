@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"time"
+
+	"github.com/logbay/logbay/internal/decode"
+	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/ingest"
+	"github.com/logbay/logbay/internal/record"
+)
+
+const (
+	// unreachedPatience covers a server that is started together with its sender.
+	unreachedPatience = 10 * time.Second
+	// interruptGrace is the time that Ctrl-C leaves for sending what has been read.
+	interruptGrace = 3 * time.Second
+)
+
+// Send writes files, or standard input, to a table.
+type Send struct {
+	Connection `embed:""`
+	Table      string        `required:"" help:"The table to write to."`
+	Domain     string        `help:"The domain of every line. Without it, a line that names none gets its file's name."`
+	Zone       string        `name:"tz" help:"The zone of times that name none, as Europe/Berlin or +05:45. The default is this machine's."`
+	Format     string        `default:"auto" help:"auto goes by name and content; json and csv say what the input is; none makes each line one message, as it is."`
+	RetryFor   time.Duration `default:"5m" help:"How long to keep trying a batch while the server is busy or away."`
+	Files      []string      `arg:"" optional:"" name:"file" help:"Files, which may be gzip or zstd. None, or -, is standard input."`
+}
+
+// Run sends the inputs one after another, and fails if any line was not stored.
+func (s *Send) Run(ctx context.Context, streams Streams) error {
+	inputs, err := findInputs(s.Files)
+	if err != nil {
+		return err
+	}
+	zone := cmp.Or(s.Zone, localZone())
+	if _, err := record.ParseZone(zone); err != nil {
+		return err
+	}
+	format, contentType, err := s.reading()
+	if err != nil {
+		return err
+	}
+	c, err := s.connect()
+	if err != nil {
+		return err
+	}
+	host, _ := os.Hostname() // without one, the lines have no host
+	run := &sender{
+		Send: s, client: c, stdin: streams.Stdin, contentType: contentType, report: newReport(streams),
+		query: url.Values{"domain": {s.Domain}, "tz": {zone}, "format": {format}, "default_host": {host}},
+	}
+	for _, in := range inputs {
+		if err = run.send(ctx, in); err != nil {
+			err = fmt.Errorf("%s: %w", in, err)
+			break
+		}
+	}
+	return run.report.finish(c.address, s.Table, err)
+}
+
+// reading returns the server's format, and the content type unless the input decides that.
+func (s *Send) reading() (format, contentType string, err error) {
+	switch s.Format {
+	case "", decode.FormatAuto:
+		return decode.FormatAuto, "", nil
+	case "json":
+		return decode.FormatAuto, decode.JSON, nil
+	case "csv":
+		return decode.FormatAuto, decode.CSV, nil
+	case decode.FormatNone:
+		return decode.FormatNone, decode.Text, nil
+	}
+	return "", "", fault.New(fault.Invalid, "The format %q is not known. Use auto, json, csv or none.", s.Format)
+}
+
+// sender is one run of Send.
+type sender struct {
+	*Send
+	client      *client
+	stdin       io.Reader
+	contentType string
+	query       url.Values
+	report      *report
+}
+
+// send posts an input's batches in order, while the next ones are being read.
+func (s *sender) send(ctx context.Context, in input) error {
+	source, err := in.open(s.stdin)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	if in.isStdin() && isTerminal(s.stdin) {
+		s.report.notify("Reading lines from the keyboard. End with Ctrl-D.")
+	} else {
+		defer s.report.showProgress(in)()
+	}
+	s.query.Set("default_domain", in.domain())
+
+	reading, stopReading := context.WithCancel(ctx)
+	defer stopReading()
+	posting, stopPosting := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopPosting()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(interruptGrace, stopPosting) })()
+
+	b := &batcher{name: in.path, contentType: s.contentType, batches: make(chan *batch)}
+	go b.run(reading, readChunks(reading, io.TeeReader(source, s.report.progress())))
+	for batch := range b.batches {
+		if err == nil {
+			if err = s.post(posting, in, batch); err != nil {
+				stopReading()
+			}
+		}
+		batch.body.discard()
+	}
+	return cmp.Or(err, b.err)
+}
+
+func (s *sender) post(ctx context.Context, in input, b *batch) error {
+	var result ingest.Result
+	err := s.client.retry(ctx, call{
+		method: http.MethodPost, path: tablePath(s.Table, "ingest"), query: s.query, body: b.body.reader(),
+		header: http.Header{"Content-Type": {b.contentType}, "Content-Encoding": {"zstd"}, "Idempotency-Key": {rand.Text()}},
+	}, &result, patience{total: s.RetryFor, unreached: unreachedPatience, notify: s.report.notify})
+	if err == nil {
+		s.report.add(in, b, result)
+		return nil
+	}
+	if b.firstLine > 1 {
+		s.report.notify(fmt.Sprintf("%s: stopped at line %d. The lines before it were sent.", in, b.firstLine))
+	}
+	if failure, ok := errors.AsType[*callError](err); ok {
+		failure.message = b.renumber(failure.message)
+	}
+	return err
+}

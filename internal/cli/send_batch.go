@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/logbay/logbay/internal/decode"
+)
+
+const (
+	batchBytes = 4 << 20
+	// sniffDelay and flushDelay together are the longest that a slow pipe's line waits.
+	sniffDelay = 200 * time.Millisecond
+	flushDelay = 400 * time.Millisecond
+)
+
+// batch is the body of one request.
+type batch struct {
+	contentType string
+	body        spool // compressed
+	// firstLine is the input's line with which it starts, after headerLines that are repeated.
+	firstLine, headerLines int
+}
+
+// inputLine turns a line of the body into one of the input.
+func (b *batch) inputLine(bodyLine int) int { return b.firstLine + bodyLine - 1 - b.headerLines }
+
+// renumber does so for the line that a server's message names.
+func (b *batch) renumber(message string) string {
+	place := regexp.MustCompile(`(?:^Line|at line) (\d+)`).FindStringSubmatchIndex(message)
+	if place == nil {
+		return message
+	}
+	line, _ := strconv.Atoi(message[place[2]:place[3]]) // digits only
+	return message[:place[2]] + strconv.Itoa(b.inputLine(line)) + message[place[3]:]
+}
+
+// batcher cuts an input into batches, by size and by time.
+type batcher struct {
+	name, contentType string
+	batches           chan *batch
+	// err is why the input ended early. It is set once batches is closed.
+	err error
+
+	splitter *decode.Splitter
+	encoder  *zstd.Encoder
+	// open is the batch being filled, size its plain bytes, and due when it has to go.
+	open *batch
+	size int
+	due  <-chan time.Time
+	// lines counts those that are in batches.
+	lines int
+	// rest is what was read after the last place to cut. Once it is large it goes into a
+	// batch of its own, and that is partial until the next such place.
+	rest    []byte
+	partial bool
+}
+
+func (b *batcher) run(ctx context.Context, chunks <-chan chunk) {
+	defer close(b.batches)
+	next := readHead(ctx, chunks)
+	b.contentType = cmp.Or(b.contentType, decode.Sniff(b.name, string(next.data)))
+	b.splitter = decode.NewSplitter(b.contentType, string(next.data))
+	b.encoder, b.err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
+	for b.err == nil {
+		if b.add(next.data); next.err != nil {
+			b.end(next.err)
+			break
+		}
+		select {
+		case next = <-chunks:
+		case <-ctx.Done():
+			next = chunk{err: errInterrupted}
+		case <-b.due:
+			next = chunk{}
+			b.flush()
+		}
+	}
+	if b.open != nil {
+		b.open.body.discard()
+	}
+}
+
+// readHead gathers enough of an input to tell what it is, but does not wait long for more than a line.
+func readHead(ctx context.Context, chunks <-chan chunk) (head chunk) {
+	var due <-chan time.Time
+	for head.err == nil && len(head.data) < chunkBytes {
+		if due == nil && bytes.ContainsRune(bytes.TrimLeft(head.data, " \r\n"), '\n') {
+			due = time.After(sniffDelay)
+		}
+		select {
+		case next := <-chunks:
+			head = chunk{append(head.data, next.data...), next.err}
+		case <-ctx.Done():
+			head.err = errInterrupted
+		case <-due:
+			return head
+		}
+	}
+	return head
+}
+
+func (b *batcher) add(data []byte) {
+	if cut := b.splitter.Scan(data); cut > 0 {
+		b.write(b.rest)
+		b.write(data[:cut])
+		b.rest, b.partial, data = b.rest[:0], false, data[cut:]
+	}
+	b.rest = append(b.rest, data...)
+	if b.size >= batchBytes || len(b.rest) >= batchBytes {
+		b.flush()
+	}
+	if len(b.rest) >= batchBytes {
+		b.write(b.rest)
+		b.rest, b.partial, b.due = b.rest[:0], true, nil
+	}
+}
+
+// end sends what is left. After a failure, that excludes the line which it cut off.
+func (b *batcher) end(cause error) {
+	if cause == io.EOF { //nolint:errorlint // a wrapped EOF is a failure
+		b.write(b.rest)
+		b.partial, cause = false, nil
+	}
+	b.flush()
+	b.err = cmp.Or(b.err, cause)
+}
+
+func (b *batcher) write(data []byte) {
+	if len(data) == 0 {
+		return
+	}
+	if b.open == nil {
+		b.open = &batch{contentType: b.contentType, firstLine: b.lines + 1}
+		b.due = time.After(flushDelay)
+		b.encoder.Reset(&b.open.body)
+		// With a BOM of its own, a batch cannot start with log text that only looks like one.
+		b.compress([]byte("\ufeff"))
+		if b.lines > 0 {
+			b.open.headerLines = strings.Count(b.splitter.Header, "\n")
+			b.compress([]byte(b.splitter.Header))
+		}
+	}
+	b.compress(data)
+	b.size += len(data)
+	b.lines += bytes.Count(data, []byte("\n"))
+}
+
+func (b *batcher) compress(data []byte) {
+	if b.err == nil {
+		_, b.err = b.encoder.Write(data)
+	}
+}
+
+func (b *batcher) flush() {
+	if b.open == nil || b.partial || b.err != nil {
+		return
+	}
+	if b.err = b.encoder.Close(); b.err == nil {
+		b.batches <- b.open
+		b.open, b.size, b.due = nil, 0, nil
+	}
+}

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/logbay/logbay/internal/decode"
+	"github.com/logbay/logbay/internal/fault"
+)
+
+const chunkBytes = 64 << 10
+
+// input is a file to send, or standard input.
+type input struct {
+	path string
+	// size is -1 if it is not known.
+	size int64
+}
+
+// findInputs looks at every file first, so that a mistyped name does not leave half of them sent.
+func findInputs(paths []string) ([]input, error) {
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	var inputs []input
+	for _, path := range paths {
+		in := input{path: path, size: -1}
+		if !in.isStdin() {
+			switch info, err := os.Stat(path); {
+			case err != nil:
+				return nil, fault.New(fault.Invalid, "%s: %v. Nothing was sent.", in, withoutPath(err))
+			case info.IsDir():
+				return nil, fault.New(fault.Invalid, "%s is a folder. Name the files in it, as in %s.", in, filepath.Join(in.String(), "*.log"))
+			case info.Mode().IsRegular() && info.Size() > 0:
+				in.size = info.Size()
+			}
+		}
+		inputs = append(inputs, in)
+	}
+	return inputs, nil
+}
+
+func (in input) isStdin() bool { return in.path == "-" }
+
+func (in input) String() string {
+	if in.isStdin() {
+		return "stdin"
+	}
+	return oneLine(in.path)
+}
+
+// domain is the file's name without its endings, so that app.log and app.log.2.gz share one.
+func (in input) domain() string {
+	if in.isStdin() {
+		return ""
+	}
+	endings := regexp.MustCompile(`(?i)(.)\.(log|txt|out|json|jsonl|ndjson|csv|tsv|gz|zst)([.-].*)?$`)
+	return endings.ReplaceAllString(filepath.Base(in.path), "$1")
+}
+
+func (in input) open(stdin io.Reader) (io.ReadCloser, error) {
+	if in.isStdin() {
+		return io.NopCloser(stdin), nil
+	}
+	file, err := os.Open(in.path)
+	return file, withoutPath(err)
+}
+
+// withoutPath leaves out a name that may hold control characters, and is printed anyway.
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// chunk is the next bytes of an input, or why there are no more.
+type chunk struct {
+	data []byte
+	err  error
+}
+
+// readChunks delivers source as UTF-8 as soon as it arrives. The last chunk has an error,
+// which may be io.EOF.
+func readChunks(ctx context.Context, source io.Reader) <-chan chunk {
+	chunks := make(chan chunk)
+	deliver := func(c chunk) bool {
+		select {
+		case chunks <- c:
+			return c.err == nil
+		case <-ctx.Done():
+			return false
+		}
+	}
+	go func() {
+		plain, err := decode.Decompress(source, "")
+		if err != nil {
+			deliver(chunk{err: err})
+			return
+		}
+		defer plain.Close()
+		text := withoutBOM(plain)
+		for more := true; more; {
+			buffer := make([]byte, chunkBytes)
+			n, err := text.Read(buffer)
+			more = deliver(chunk{buffer[:n], withoutPath(err)})
+		}
+	}()
+	return chunks
+}
+
+func withoutBOM(source io.Reader) io.Reader {
+	buffered := bufio.NewReader(source)
+	// BOMOverride waits for three bytes, which would hold up a slow pipe's first short line.
+	if first, err := buffered.Peek(1); err == nil && first[0] < 0xef {
+		return buffered
+	}
+	return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
+}
