@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -58,13 +57,12 @@ func (in input) String() string {
 	return oneLine(in.path)
 }
 
-// domain is the file's name without its endings, so that app.log and app.log.2.gz share one.
+// domain is the one for lines that name none.
 func (in input) domain() string {
 	if in.isStdin() {
 		return ""
 	}
-	endings := regexp.MustCompile(`(?i)(.)\.(log|txt|out|json|jsonl|ndjson|csv|tsv|gz|zst)([.-].*)?$`)
-	return endings.ReplaceAllString(filepath.Base(in.path), "$1")
+	return decode.PlainName(filepath.Base(in.path))
 }
 
 func (in input) open(stdin io.Reader) (io.ReadCloser, error) {

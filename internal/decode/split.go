@@ -1,33 +1,6 @@
 package decode
 
-import (
-	"bytes"
-	"path"
-	"strings"
-)
-
-// Sniff returns the content type for a file, by its name or else by head, its first bytes.
-// JSON Lines under another name are Text, which also keeps the lines that are not JSON.
-func Sniff(name, head string) string {
-	name = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".zst")
-	switch path.Ext(name) {
-	case ".json", ".jsonl", ".ndjson":
-		return JSON
-	case ".csv", ".tsv":
-		return CSV
-	}
-	head = strings.TrimLeft(head, jsonSpace)
-	first, _, _ := strings.Cut(head, "\n")
-	element, isArray := strings.CutPrefix(head, "[")
-	element = strings.TrimLeft(element, jsonSpace)
-	switch {
-	case opensPrettyObject(element), isArray && (strings.HasPrefix(element, `{"`) || strings.TrimSpace(first) == "["):
-		return JSON
-	case !strings.HasPrefix(first, "{") && detectLayout(first, true, newCoreKeys(nil)).keys >= 2:
-		return CSV
-	}
-	return Text
-}
+import "bytes"
 
 // Splitter finds where a stream can be cut into bodies that read as the whole would:
 // after a line, and never inside a CSV row, a JSON object or an array.
