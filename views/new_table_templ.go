@@ -150,7 +150,7 @@ func NewTablePage(v NewTable) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</div></section><div class=\"cluster\"><button class=\"button primary\" data-create>Create the table</button> <button class=\"button without-js\" name=\"preview\" value=\"true\" formnovalidate>Update the preview, and add rows</button> <a class=\"button quiet\" href=\"/tables\">Cancel</a></div></div><section class=\"card preview\"><header class=\"card-head\"><h2>What ClickHouse will run</h2></header><div id=\"preview\" class=\"card-body\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</div></section><div class=\"cluster form-actions\"><button class=\"button primary\" data-create>Create the table</button> <button class=\"button without-js\" name=\"preview\" value=\"true\" formnovalidate>Update the preview, and add rows</button> <a class=\"button quiet\" href=\"/tables\">Cancel</a></div></div><section class=\"card preview\"><header class=\"card-head\"><h2>What ClickHouse will run</h2></header><div id=\"preview\" class=\"card-body\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -205,7 +205,7 @@ func NewTablePage(v NewTable) templ.Component {
 func retentionInput(days string) input {
 	return input{
 		Name: "retention_days", Label: "Retention (TTL)", Type: "number", Value: days,
-		Hint: "Days until a line is deleted, counted from its own time. 0 keeps lines for ever.",
+		Hint: "In days. Older lines are deleted. 0 keeps lines for ever.",
 	}
 }
 

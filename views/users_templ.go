@@ -162,7 +162,7 @@ func UsersPage(users []models.User, added string, form Form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "> Administrator, with all rights in every team</label> <button class=\"button primary\">Add the user</button></form></section></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "> Administrator: owns every team</label> <button class=\"button primary\">Add the user</button></form></section></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

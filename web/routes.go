@@ -77,6 +77,7 @@ func Routes() []Route {
 		{post, "/new-table", (*h).SubmitNewTable, signedIn},
 		{get, "/tables", (*h).TablesPage, signedIn},
 		{get, "/tables/:table", (*h).TablePage, signedIn},
+		{get, "/tables/:table/search", (*h).SearchPage, signedIn},
 		{post, "/tables/:table/upload", (*h).Upload, streamed},
 		{post, "/tables/:table/samples", (*h).SubmitSamples, signedIn},
 		{post, "/tables/:table/tokens", (*h).SubmitToken, signedIn},
