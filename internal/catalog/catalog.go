@@ -1,0 +1,82 @@
+// Package catalog knows what each table is made of: its generations and their physical
+// layout, the fields and days that it holds, and the ledger of its batches.
+//
+// Changes go to ClickHouse first, then to the records, and only then to writers,
+// so nothing that the catalog names can be missing from the server.
+package catalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"gorm.io/gorm"
+
+	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/logdb"
+	"github.com/logbay/logbay/internal/metadb"
+	"github.com/logbay/logbay/models"
+)
+
+// Catalog holds all tables.
+type Catalog struct {
+	meta   *metadb.DB
+	logs   *logdb.DB
+	tables *metadb.Cache[int64, *Table]
+
+	// contents change with every batch, so they outlive the revisions that renew tables.
+	contents sync.Map // table id to *Contents
+	// inFlight holds the ids of the batches that this process is inserting.
+	inFlight sync.Map
+	// altering makes changes to generations take turns.
+	altering sync.Mutex
+	settling sync.Mutex
+}
+
+// New returns the Catalog that is recorded in meta and stored in logs.
+func New(meta *metadb.DB, logs *logdb.DB) *Catalog {
+	c := &Catalog{meta: meta, logs: logs}
+	c.tables = metadb.NewCache(meta, c.load)
+	return c
+}
+
+// Table is a table's definition at one revision. It never changes, though its Contents grow.
+type Table struct {
+	models.Table
+	// Generations are oldest first.
+	Generations []*Generation
+	Contents    *Contents
+}
+
+// Current is the generation that takes the writes.
+func (t *Table) Current() *Generation { return t.Generations[len(t.Generations)-1] }
+
+// SameLayout reports whether other keeps every value in the same place as t.
+func (t *Table) SameLayout(other *Table) bool {
+	return t.Current().ID == other.Current().ID && len(t.Current().Columns) == len(other.Current().Columns)
+}
+
+// Table returns the present definition of a table.
+func (c *Catalog) Table(ctx context.Context, id int64) (*Table, error) { return c.tables.Get(ctx, id) }
+
+func (c *Catalog) load(ctx context.Context, id int64) (*Table, error) {
+	table := &Table{}
+	var generations []models.Generation
+	err := errors.Join(
+		c.meta.Read(ctx).Take(&table.Table, id).Error,
+		c.meta.Read(ctx).Order("id").Find(&generations, "table_id = ?", id).Error)
+	if errors.Is(err, gorm.ErrRecordNotFound) || err == nil && len(generations) == 0 {
+		return nil, deleted()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("load table %d: %w", id, err)
+	}
+	for _, generation := range generations {
+		table.Generations = append(table.Generations, newGeneration(generation))
+	}
+	table.Contents, err = c.contentsOf(ctx, id)
+	return table, err
+}
+
+func deleted() error { return fault.New(fault.NotFound, "The table has just been deleted.") }

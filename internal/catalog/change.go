@@ -1,0 +1,125 @@
+package catalog
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+
+	"gorm.io/gorm"
+
+	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/models"
+)
+
+// MaxPromoted bounds a generation's promoted columns, since each costs every insert something.
+const MaxPromoted = 64
+
+// Create makes a table with its first generation. The schema must have been checked.
+func (c *Catalog) Create(ctx context.Context, table models.Table, schema models.Schema) error {
+	err := c.withGeneration(ctx, table.Name, models.Generation{Schema: schema}, func(tx *gorm.DB) (int64, error) {
+		err := tx.Create(&table).Error
+		return table.ID, err
+	})
+	if errors.Is(err, gorm.ErrDuplicatedKey) {
+		taken := fault.New(fault.Conflict, "The name %q is taken. All teams share one set of table names, so choose another.", table.Name)
+		taken.Field = "name"
+		return taken
+	}
+	return err
+}
+
+// Update replaces a table's settings and schema by what edit makes of them. A new schema
+// starts a new generation; stored lines stay where they are.
+func (c *Catalog) Update(ctx context.Context, id int64, edit func(*models.TableSettings, *models.Schema) error) error {
+	c.altering.Lock()
+	defer c.altering.Unlock()
+	table, err := c.Table(ctx, id)
+	if err != nil {
+		return err
+	}
+	settings, schema := table.Settings, table.Current().Schema
+	if err := edit(&settings, &schema); err != nil {
+		return err
+	}
+	save := func(tx *gorm.DB) (int64, error) {
+		return id, tx.Model(&models.Table{ID: id}).Select("settings").Updates(&models.Table{Settings: settings}).Error
+	}
+	if reflect.DeepEqual(schema, table.Current().Schema) {
+		return c.meta.Change(ctx, func(tx *gorm.DB) error {
+			_, err := save(tx)
+			return err
+		})
+	}
+	stillCustom := slices.DeleteFunc(slices.Clone(table.Current().Promoted), func(promoted models.Column) bool {
+		return slices.ContainsFunc(schema.Columns, func(declared models.Column) bool { return declared.Name == promoted.Name })
+	})
+	return c.withGeneration(ctx, table.Name, models.Generation{Schema: schema, Promoted: stillCustom}, save)
+}
+
+// withGeneration creates a physical table, and records it for the table that save writes.
+func (c *Catalog) withGeneration(ctx context.Context, table string, generation models.Generation, save func(*gorm.DB) (int64, error)) error {
+	ctx = context.WithoutCancel(ctx) // a caller who leaves must not leave a stray table
+	// The name is random so that a new data folder never adopts the tables of an old one on the same server.
+	generation.Name = physicalPrefix(table) + "_" + strings.ToLower(rand.Text()[:10])
+	if err := c.logs.Exec(ctx, newGeneration(generation).createStatement()); err != nil {
+		return err
+	}
+	err := c.meta.Change(ctx, func(tx *gorm.DB) error {
+		id, err := save(tx)
+		if err != nil {
+			return err
+		}
+		generation.TableID = &id
+		return tx.Create(&generation).Error
+	})
+	if err != nil {
+		return errors.Join(err, c.logs.DropTable(ctx, generation.Name))
+	}
+	return nil
+}
+
+// Promote gives custom fields columns of their own in the current generation, as far as MaxPromoted allows.
+func (c *Catalog) Promote(ctx context.Context, id int64, fields []models.Column) error {
+	c.altering.Lock()
+	defer c.altering.Unlock()
+	table, err := c.Table(ctx, id)
+	if err != nil {
+		return err
+	}
+	current := table.Current()
+	promoted := slices.Clone(current.Promoted)
+	var added []Column
+	for _, field := range fields {
+		column := newColumn(field, true)
+		if _, done := current.PromotedColumn(field.Name, KindOf(column.Type)); !done && len(promoted) < MaxPromoted {
+			promoted, added = append(promoted, field), append(added, column)
+		}
+	}
+	if len(added) == 0 {
+		return nil
+	}
+	if err := c.logs.Exec(ctx, current.addStatement(added)); err != nil {
+		return err
+	}
+	return c.meta.Change(ctx, func(tx *gorm.DB) error {
+		return tx.Model(&models.Generation{ID: current.ID}).Select("promoted").Updates(&models.Generation{Promoted: promoted}).Error
+	})
+}
+
+// Delete removes a table and its lines. If the server is away, Reconcile removes the lines later.
+func (c *Catalog) Delete(ctx context.Context, id int64) error {
+	c.altering.Lock()
+	defer c.altering.Unlock()
+	err := c.meta.Change(ctx, func(tx *gorm.DB) error { return tx.Delete(&models.Table{}, id).Error })
+	if err != nil {
+		return err
+	}
+	c.contents.Delete(id)
+	if err := c.dropDeleted(ctx); !fault.Is(err, fault.Busy) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package catalog
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/logbay/logbay/internal/logdb"
+	"github.com/logbay/logbay/models"
+)
+
+// Batch is lines that are ready for the current generation of a table, but for their ids.
+type Batch struct {
+	Lines int
+	Days  Days
+	// Fields are the custom fields among them that no declared column took.
+	Fields []models.Field
+	// Claims need only their Key, Runs, Through and Digest.
+	Claims []models.Claim
+	// Columns gives what to insert, once the lines have ids that count up from first.
+	Columns func(first int64) []logdb.Input
+}
+
+// Pending is a batch that has been recorded, and that must now be inserted.
+type Pending struct {
+	catalog    *Catalog
+	generation *Generation
+	entry      models.Batch
+	columns    func(first int64) []logdb.Input
+}
+
+// Open records a batch and gives its lines their ids. Inserts commit out of order and can
+// half succeed, so this record is what later says which lines may exist.
+func (c *Catalog) Open(ctx context.Context, table *Table, batch Batch, now time.Time) (*Pending, error) {
+	entry := models.Batch{GenerationID: table.Current().ID, Lines: int64(batch.Lines), Oldest: math.MaxInt64, Open: true}
+	var days []models.GenerationDay
+	for _, day := range batch.Days {
+		day.GenerationID = entry.GenerationID
+		days = append(days, *day)
+		entry.Oldest, entry.Newest = min(entry.Oldest, day.Oldest), max(entry.Newest, day.Newest)
+	}
+	fields := table.Contents.unlisted(batch.Fields)
+	for i := range fields {
+		fields[i].TableID = table.ID
+	}
+	err := c.meta.Write(ctx, func(tx *gorm.DB) error {
+		var last int64
+		counted := tx.Raw("UPDATE tables SET last_line_id = max(last_line_id, ?) + ? WHERE id = ? RETURNING last_line_id",
+			now.UnixNano()-1, entry.Lines, table.ID).Scan(&last)
+		if counted.Error != nil {
+			return counted.Error
+		}
+		if counted.RowsAffected == 0 {
+			return deleted()
+		}
+		entry.FirstLineID = last - entry.Lines + 1
+		if err := tx.Create(&entry).Error; err != nil {
+			return err
+		}
+		c.inFlight.Store(entry.ID, true) // before the commit, so that nothing ever settles it early
+		for i := range batch.Claims {
+			batch.Claims[i].BatchID, batch.Claims[i].TableID = entry.ID, table.ID
+		}
+		return recordContents(tx, batch.Claims, fields, days)
+	})
+	if err != nil {
+		c.inFlight.Delete(entry.ID)
+		return nil, fmt.Errorf("record a batch: %w", err)
+	}
+	table.Contents.add(fields, days)
+	return &Pending{c, table.Current(), entry, batch.Columns}, nil
+}
+
+func recordContents(tx *gorm.DB, claims []models.Claim, fields []models.Field, days []models.GenerationDay) error {
+	if len(claims) > 0 {
+		if err := tx.Create(claims).Error; err != nil {
+			return err
+		}
+	}
+	if len(fields) > 0 {
+		if err := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(fields).Error; err != nil {
+			return err
+		}
+	}
+	return tx.Clauses(clause.OnConflict{
+		Columns: []clause.Column{{Name: "generation_id"}, {Name: "day"}},
+		DoUpdates: clause.Assignments(map[string]any{
+			"oldest": gorm.Expr("min(oldest, excluded.oldest)"),
+			"newest": gorm.Expr("max(newest, excluded.newest)"),
+			"lines":  gorm.Expr("lines + excluded.lines"),
+		}),
+	}).Create(days).Error
+}
+
+// Insert writes the lines, and calls stored with the outcome before it closes the record, so that
+// senders need not wait for that. If either step fails, the batch stays open until it is settled.
+func (p *Pending) Insert(ctx context.Context, stored func(error)) {
+	defer p.catalog.inFlight.Delete(p.entry.ID)
+	err := p.catalog.logs.Insert(ctx, insertID(p.generation.Name, p.entry.ID), p.generation.Name, int(p.entry.Lines), p.columns(p.entry.FirstLineID))
+	stored(err)
+	if err == nil {
+		_ = p.catalog.meta.Write(ctx, func(tx *gorm.DB) error { return closeBatch(tx, p.entry.ID) })
+	}
+}
+
+func insertID(generation string, batchID int64) string {
+	return fmt.Sprintf("%s-%d", generation, batchID)
+}
+
+func closeBatch(tx *gorm.DB, id int64) error {
+	return tx.Exec("UPDATE batches SET open = false WHERE id = ?", id).Error
+}

@@ -1,0 +1,58 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/logbay/logbay/models"
+)
+
+// Reconcile makes the server's tables match the records. Its error also reports lines that the server has lost.
+func (c *Catalog) Reconcile(ctx context.Context) error {
+	c.altering.Lock()
+	defer c.altering.Unlock()
+	if err := c.dropDeleted(ctx); err != nil {
+		return err
+	}
+	var generations []models.Generation
+	if err := c.meta.Read(ctx).Find(&generations, "table_id IS NOT NULL").Error; err != nil {
+		return err
+	}
+	existing, err := c.logs.Tables(ctx)
+	if err != nil {
+		return err
+	}
+	var problems []error
+	for _, generation := range generations {
+		if !slices.Contains(existing, generation.Name) {
+			problems = append(problems,
+				fmt.Errorf("table %s is missing from ClickHouse, and starts again empty", generation.Name),
+				c.logs.Exec(ctx, newGeneration(generation).createStatement()))
+		}
+	}
+	broken, err := c.logs.BrokenParts(ctx)
+	if len(broken) > 0 {
+		problems = append(problems, fmt.Errorf("ClickHouse set aside damaged parts, whose lines are missing from searches; see system.detached_parts for %q", broken))
+	}
+	return errors.Join(append(problems, err)...)
+}
+
+func (c *Catalog) dropDeleted(ctx context.Context) error {
+	var orphans []models.Generation
+	if err := c.meta.Read(ctx).Find(&orphans, "table_id IS NULL").Error; err != nil {
+		return err
+	}
+	for _, orphan := range orphans {
+		if err := c.logs.DropTable(ctx, orphan.Name); err != nil {
+			return err
+		}
+		if err := c.meta.Write(ctx, func(tx *gorm.DB) error { return tx.Delete(&orphan).Error }); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,198 @@
+package logdb
+
+import (
+	"net/netip"
+
+	"github.com/ClickHouse/ch-go/proto"
+
+	"github.com/logbay/logbay/internal/record"
+	"github.com/logbay/logbay/models"
+)
+
+// IDColumn is the type of _id.
+const IDColumn models.ColumnType = "id"
+
+// Type is ClickHouse's name for a column type.
+func Type(of models.ColumnType, nullable bool) string {
+	name := map[models.ColumnType]string{
+		models.StringColumn: "String", models.LabelColumn: "String", models.IntColumn: "Int64", models.FloatColumn: "Float64",
+		models.BoolColumn: "Bool", models.TimeColumn: "DateTime64(9, 'UTC')", models.IPColumn: "IPv6", IDColumn: "UInt64",
+	}[of]
+	if nullable {
+		name = "Nullable(" + name + ")"
+	}
+	if of == models.LabelColumn {
+		name = "LowCardinality(" + name + ")"
+	}
+	return name
+}
+
+// MapType is ClickHouse's name for a map from field names to values of one type.
+func MapType(of models.ColumnType) string {
+	return "Map(" + Type(models.LabelColumn, false) + ", " + Type(of, false) + ")"
+}
+
+// Column collects the values of one column for an insert.
+type Column struct {
+	name     string
+	of       models.ColumnType
+	nullable bool
+	rows     int
+
+	nulls  proto.ColUInt8
+	texts  proto.ColStr // for a label, the dictionary
+	ints   proto.ColInt64
+	floats proto.ColFloat64
+	bools  proto.ColBool
+	ips    proto.ColIPv6
+	keys   proto.ColUInt32
+	keyOf  map[string]uint32
+}
+
+// NewColumn returns an empty column.
+func NewColumn(name string, of models.ColumnType, nullable bool) *Column {
+	c := &Column{name: name, of: of, nullable: nullable}
+	if of == models.LabelColumn {
+		c.keyOf = map[string]uint32{}
+		c.texts.Append("") // key 0 stands for NULL
+	}
+	return c
+}
+
+// Set gives a row its value. Rows must come in order, and those that are skipped are NULL.
+// A time is in Int, as nanoseconds, and an address in Text. The text must not change before the insert.
+func (c *Column) Set(row int, value *record.Value) {
+	c.padTo(row)
+	c.rows++
+	if c.nullable {
+		c.nulls = append(c.nulls, 0)
+	}
+	switch c.of {
+	case models.StringColumn:
+		c.texts.Append(value.Text)
+	case models.LabelColumn:
+		key, known := c.keyOf[value.Text]
+		if !known {
+			key = uint32(c.texts.Rows())
+			c.keyOf[value.Text] = key
+			c.texts.Append(value.Text)
+		}
+		c.keys = append(c.keys, key)
+	case models.FloatColumn:
+		c.floats = append(c.floats, value.Number)
+	case models.IntColumn, models.TimeColumn, IDColumn:
+		c.ints = append(c.ints, value.Int)
+	case models.BoolColumn:
+		c.bools = append(c.bools, value.Bool)
+	case models.IPColumn:
+		address, _ := netip.ParseAddr(value.Text)
+		c.ips = append(c.ips, address.As16())
+	}
+}
+
+func (c *Column) padTo(rows int) {
+	for ; c.rows < rows; c.rows++ {
+		c.nulls = append(c.nulls, 1)
+		switch c.of {
+		case models.StringColumn:
+			c.texts.Append("")
+		case models.LabelColumn:
+			c.keys = append(c.keys, 0)
+		case models.FloatColumn:
+			c.floats = append(c.floats, 0)
+		case models.IntColumn, models.TimeColumn, IDColumn:
+			c.ints = append(c.ints, 0)
+		case models.BoolColumn:
+			c.bools = append(c.bools, false)
+		case models.IPColumn:
+			c.ips = append(c.ips, proto.IPv6{})
+		}
+	}
+}
+
+func (c *Column) streams() []proto.ColInput {
+	var values proto.ColInput
+	switch c.of {
+	case models.LabelColumn:
+		return []proto.ColInput{&proto.ColLowCardinalityRaw{Index: &c.texts, Key: proto.KeyUInt32, Keys32: c.keys}}
+	case models.StringColumn:
+		values = &c.texts
+	case models.FloatColumn:
+		values = c.floats
+	case models.IntColumn, models.TimeColumn, IDColumn:
+		values = c.ints
+	case models.BoolColumn:
+		values = c.bools
+	case models.IPColumn:
+		values = c.ips
+	}
+	if c.nullable {
+		return []proto.ColInput{c.nulls, values}
+	}
+	return []proto.ColInput{values}
+}
+
+func (c *Column) finish(rows int) proto.InputColumn {
+	c.padTo(rows)
+	return proto.InputColumn{Name: c.name, Data: wireColumn{Type(c.of, c.nullable), rows, c.streams()}}
+}
+
+// MapColumn collects the entries of one map column for an insert.
+type MapColumn struct {
+	ends         proto.ColUInt64
+	keys, values *Column
+}
+
+// NewMapColumn returns an empty map column.
+func NewMapColumn(name string, of models.ColumnType) *MapColumn {
+	return &MapColumn{keys: NewColumn("", models.LabelColumn, false), values: NewColumn(name, of, false)}
+}
+
+// Add puts an entry in a row's map. Rows must come in order.
+func (m *MapColumn) Add(row int, key string, value *record.Value) {
+	m.endRows(row)
+	m.keys.Set(m.keys.rows, &record.Value{Text: key})
+	m.values.Set(m.values.rows, value)
+}
+
+func (m *MapColumn) endRows(rows int) {
+	for len(m.ends) < rows {
+		m.ends = append(m.ends, uint64(m.keys.rows))
+	}
+}
+
+func (m *MapColumn) finish(rows int) proto.InputColumn {
+	m.endRows(rows)
+	streams := append(append([]proto.ColInput{m.ends}, m.keys.streams()...), m.values.streams()...)
+	return proto.InputColumn{Name: m.values.name, Data: wireColumn{MapType(m.values.of), rows, streams}}
+}
+
+// wireColumn is a column of any type, as the plain columns that the native format writes one after another.
+type wireColumn struct {
+	typeName string
+	rows     int
+	streams  []proto.ColInput
+}
+
+func (w wireColumn) Type() proto.ColumnType { return proto.ColumnType(w.typeName) }
+func (w wireColumn) Rows() int              { return w.rows }
+
+func (w wireColumn) EncodeState(b *proto.Buffer) {
+	for _, stream := range w.streams {
+		if stateful, ok := stream.(proto.StateEncoder); ok {
+			stateful.EncodeState(b)
+		}
+	}
+}
+
+func (w wireColumn) EncodeColumn(b *proto.Buffer) {
+	for _, stream := range w.streams {
+		stream.EncodeColumn(b)
+	}
+}
+
+func (w wireColumn) WriteColumn(out *proto.Writer) {
+	for _, stream := range w.streams {
+		stream.WriteColumn(out)
+	}
+}

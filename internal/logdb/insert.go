@@ -1,0 +1,80 @@
+package logdb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+
+	"github.com/ClickHouse/ch-go"
+	"github.com/ClickHouse/ch-go/chpool"
+	"github.com/ClickHouse/ch-go/proto"
+	"github.com/ClickHouse/clickhouse-go/v2"
+
+	"github.com/logbay/logbay/internal/fault"
+)
+
+// Inserts go through ch-go, the layer under clickhouse-go, whose own appends spend
+// more time on reflection than decoding the line takes.
+func newInsertPool(ctx context.Context, options *clickhouse.Options) (*chpool.Pool, error) {
+	return chpool.New(context.WithoutCancel(ctx), chpool.Options{
+		MaxConns: maxConnections,
+		ClientOptions: ch.Options{
+			Address: options.Addr[0], TLS: options.TLS, DialTimeout: dialTimeout,
+			Database: options.Auth.Database, User: options.Auth.Username, Password: options.Auth.Password,
+			Settings: []ch.Setting{
+				// An answer must mean that the rows are on disk, and the ledger decides what is a repeat.
+				ch.SettingInt("async_insert", 0), ch.SettingInt("insert_deduplicate", 0),
+				// A backfill may cover any number of days.
+				ch.SettingInt("max_partitions_per_insert_block", 0),
+			},
+		},
+	})
+}
+
+// Input is a Column or a MapColumn.
+type Input interface {
+	finish(rows int) proto.InputColumn
+}
+
+// Insert returns once the rows are on disk. After an error any of them may be stored,
+// and the insert may still be running: StoredIDs finds out, by the same id.
+func (db *DB) Insert(ctx context.Context, id, table string, rows int, columns []Input) error {
+	input := make(proto.Input, len(columns))
+	for i, column := range columns {
+		input[i] = column.finish(rows)
+	}
+	client, err := db.liveInsertClient(ctx)
+	if err != nil {
+		return unavailable(err)
+	}
+	defer client.Release()
+	err = explain(ctx, client.Do(ctx, ch.Query{QueryID: id, Body: input.Into(table), Input: input}))
+	if errors.Is(err, ErrOutOfMemory) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, net.ErrClosed) {
+		return fault.Wrap(err, fault.Busy, "ClickHouse is overloaded. Try again in a moment.")
+	}
+	return err
+}
+
+// liveInsertClient passes over the connections that a restart of the server left dead in the pool.
+func (db *DB) liveInsertClient(ctx context.Context) (client *chpool.Client, err error) {
+	for range maxConnections + 1 {
+		if client, err = db.inserts.Acquire(ctx); err != nil {
+			return nil, err
+		}
+		if err = client.Ping(ctx); err == nil {
+			return client, nil
+		}
+		_ = client.Close()
+		client.Release()
+	}
+	return nil, err
+}
+
+// StoredIDs ends the insert with that id, if it still runs, and returns which _ids from first to last it stored, in order.
+func (db *DB) StoredIDs(ctx context.Context, insertID, table string, first, last int64) ([]int64, error) {
+	if err := db.Exec(ctx, "KILL QUERY WHERE query_id = "+Quote(insertID)+" SYNC"); err != nil {
+		return nil, err
+	}
+	return inspect(ctx, db, fmt.Sprintf("SELECT toInt64(_id) FROM %s WHERE _id BETWEEN %d AND %d ORDER BY _id", table, first, last), itself[int64])
+}

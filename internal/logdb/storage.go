@@ -1,0 +1,49 @@
+package logdb
+
+import (
+	"context"
+	"fmt"
+)
+
+// Partition is a part of a table that can be dropped whole.
+type Partition struct {
+	Table, ID string
+	// Newest is the time of its newest line, rounded down to a second.
+	NewestUnix                 int64
+	Lines, DiskBytes, RawBytes uint64
+}
+
+// Partitions lists the partitions of the given tables.
+func (db *DB) Partitions(ctx context.Context, tables []string) ([]Partition, error) {
+	return inspect(ctx, db, `SELECT table, partition_id, toInt64(max(max_time)), sum(rows), sum(bytes_on_disk), sum(data_uncompressed_bytes)
+		FROM system.parts WHERE database = currentDatabase() AND active AND table IN (`+QuoteAll(tables)+`) GROUP BY table, partition_id`,
+		func(p *Partition) []any {
+			return []any{&p.Table, &p.ID, &p.NewestUnix, &p.Lines, &p.DiskBytes, &p.RawBytes}
+		})
+}
+
+// Domains lists the domains that have lines in a partition.
+func (db *DB) Domains(ctx context.Context, p Partition) ([]string, error) {
+	return inspect(ctx, db, fmt.Sprintf("SELECT DISTINCT domain FROM %s WHERE _partition_id = %s", p.Table, Quote(p.ID)), itself[string])
+}
+
+// DropPartition deletes a partition, however large.
+func (db *DB) DropPartition(ctx context.Context, p Partition) error {
+	return db.Exec(ctx, fmt.Sprintf("ALTER TABLE %s DROP PARTITION ID %s SETTINGS max_partition_size_to_drop = 0", p.Table, Quote(p.ID)))
+}
+
+// DropTable deletes a table, however large, if it exists.
+func (db *DB) DropTable(ctx context.Context, table string) error {
+	return db.Exec(ctx, "DROP TABLE IF EXISTS "+table+" SYNC SETTINGS max_table_size_to_drop = 0")
+}
+
+// Tables lists the tables that exist.
+func (db *DB) Tables(ctx context.Context) ([]string, error) {
+	return inspect(ctx, db, "SELECT name FROM system.tables WHERE database = currentDatabase()", itself[string])
+}
+
+// BrokenParts lists, as table/part, the parts that the server set aside as damaged. Their lines are missing from every answer.
+func (db *DB) BrokenParts(ctx context.Context) ([]string, error) {
+	return inspect(ctx, db, `SELECT concat(table, '/', name) FROM system.detached_parts
+		WHERE database = currentDatabase() AND startsWith(ifNull(reason, ''), 'broken')`, itself[string])
+}
