@@ -1,0 +1,101 @@
+// Package gateway is the only way to read logs. It runs nothing but query.Statements,
+// a bounded number at a time, each within limits of time and memory.
+package gateway
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/logdb"
+	"github.com/logbay/logbay/internal/query"
+)
+
+const (
+	// maxWait is how long a statement waits for its turn.
+	maxWait = 30 * time.Second
+	// MaxResultBytes bounds what one statement brings into this process.
+	MaxResultBytes = 32 << 20
+)
+
+// Limits bound each statement.
+type Limits struct {
+	Time   time.Duration
+	Memory uint64
+}
+
+// Gateway stands before one ClickHouse server.
+type Gateway struct {
+	logs     *logdb.DB
+	limits   Limits
+	settings logdb.Settings
+	// The server's own memory cap is soft, so the number of statements is bounded here.
+	running *semaphore.Weighted
+}
+
+// New returns a Gateway to logs.
+func New(logs *logdb.DB, limits Limits) *Gateway {
+	return &Gateway{
+		logs: logs, limits: limits,
+		running: semaphore.NewWeighted(int64(min(max(8, 2*runtime.GOMAXPROCS(0)), 48))),
+		settings: logdb.Settings{
+			"readonly":              1,
+			"max_execution_time":    limits.Time.Seconds(),
+			"max_memory_usage":      limits.Memory,
+			"max_result_bytes":      MaxResultBytes,
+			"precise_float_parsing": 1,
+			// The longest search that the parser lets through is far longer as SQL.
+			"max_query_size":            64 << 20,
+			"max_ast_elements":          5_000_000,
+			"max_expanded_ast_elements": 5_000_000,
+			// An answer never depends on what was asked before.
+			"use_query_condition_cache": 0,
+			// Compiling takes longer than most searches do.
+			"compile_expressions":           0,
+			"compile_aggregate_expressions": 0,
+			"compile_sort_description":      0,
+		},
+	}
+}
+
+// Run returns the statement's rows, and how many stored lines were read for them. Cancelling ctx stops it.
+func Run[T any](ctx context.Context, g *Gateway, statement query.Statement[T]) (rows []T, linesRead uint64, err error) {
+	waiting, cancel := context.WithTimeout(ctx, maxWait)
+	defer cancel()
+	if err := g.running.Acquire(waiting, 1); err != nil {
+		if ctx.Err() != nil {
+			return nil, 0, ctx.Err()
+		}
+		return nil, 0, fault.New(fault.Busy, "Too many searches are running. Try again in a moment.")
+	}
+	defer g.running.Release(1)
+	linesRead, err = g.logs.Read(ctx, statement.SQL(), g.settings, func(scanner logdb.Scanner) error {
+		row, err := statement.Scan(scanner)
+		rows = append(rows, row)
+		return err
+	})
+	if err != nil {
+		return nil, 0, g.explain(err)
+	}
+	return rows, linesRead, nil
+}
+
+func (g *Gateway) explain(err error) error {
+	const cure = "Narrow the time range, or add a filter."
+	switch {
+	case errors.Is(err, logdb.ErrTooSlow):
+		return fault.Wrap(err, fault.TooCostly, "The search ran past its limit of %s. %s", g.limits.Time, cure)
+	case errors.Is(err, logdb.ErrOutOfMemory):
+		return fault.Wrap(err, fault.TooCostly, "The search ran out of memory; its limit is %s. %s", humanize.IBytes(g.limits.Memory), cure)
+	case errors.Is(err, logdb.ErrResultTooLarge):
+		return fault.Wrap(err, fault.TooCostly, "The answer is over %s. Ask for fewer rows or groups.", humanize.IBytes(MaxResultBytes))
+	case errors.Is(err, logdb.ErrTooComplex):
+		return fault.Wrap(err, fault.TooCostly, "The search is too complex to run. Use fewer terms, or a simpler regular expression.")
+	}
+	return err
+}

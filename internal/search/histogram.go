@@ -1,0 +1,39 @@
+package search
+
+import (
+	"context"
+
+	"github.com/logbay/logbay/internal/query"
+	"github.com/logbay/logbay/internal/record"
+	"github.com/logbay/logbay/internal/syntax"
+)
+
+const histogramBars = 100
+
+// histogram counts the matches by time and level. The total is its sum, so the two always agree.
+func (r *reading) histogram(ctx context.Context) (*Histogram, *uint64, error) {
+	length, name := query.RoundInterval(r.criteria.Range, histogramBars)
+	grid, err := query.NewGrid(r.criteria.Range, length, r.criteria.Zone)
+	if err != nil {
+		return nil, nil, err
+	}
+	histogram := &Histogram{Interval: name, Buckets: make([]Bucket, len(grid.Edges)-1)}
+	for i := range histogram.Buckets {
+		histogram.Buckets[i] = Bucket{Start: grid.Edges[i].UTC(), End: grid.Edges[i+1].UTC(), Levels: map[string]uint64{}}
+	}
+	groups, err := run(ctx, r, r.selection.Aggregate(query.Aggregation{
+		Metrics: []query.Metric{query.Count()}, By: []syntax.Field{query.ParseField(record.Level)}, Grid: &grid,
+	}))
+	var total uint64
+	for _, group := range groups {
+		level, lines := "none", uint64(*group.Values[0])
+		if group.By[0] != nil {
+			level = group.By[0].Text
+		}
+		bucket := &histogram.Buckets[group.Bucket]
+		bucket.Levels[level] += lines
+		bucket.Count += lines
+		total += lines
+	}
+	return histogram, &total, err
+}
