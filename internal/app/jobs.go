@@ -1,0 +1,74 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/metadb"
+)
+
+type job struct {
+	name  string
+	every time.Duration
+	run   func(ctx context.Context, now time.Time) error
+}
+
+// jobs runs the background work, at the start and then on timers, each job under its lease.
+type jobs struct {
+	meta *metadb.DB
+	// node names this data folder as the holder of leases.
+	node string
+	cfg  Config
+	all  []job
+}
+
+func newJobs(meta *metadb.DB, tables *catalog.Catalog, node string, cfg Config) *jobs {
+	return &jobs{meta: meta, node: node, cfg: cfg, all: []job{
+		{"reconcile tables", 5 * time.Minute, func(ctx context.Context, _ time.Time) error { return tables.Reconcile(ctx) }},
+		{"settle batches", 10 * time.Second, tables.Settle},
+		{"drop expired logs", time.Minute, tables.Expire},
+	}}
+}
+
+func (j *jobs) start() (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	for _, each := range j.all {
+		running.Go(func() {
+			for ctx.Err() == nil {
+				// An engine that is away says so itself.
+				if err := j.runOnce(ctx, each); err != nil && ctx.Err() == nil && !fault.Is(err, fault.Busy) {
+					j.cfg.Log.Error("background job failed", "job", each.name, "err", err)
+				}
+				select {
+				case <-ctx.Done():
+				case <-time.After(each.every):
+				}
+			}
+		})
+	}
+	return func() {
+		cancel()
+		running.Wait()
+	}
+}
+
+func (j *jobs) runOnce(ctx context.Context, each job) error {
+	now := j.cfg.Now()
+	if held, err := j.meta.Lease(ctx, each.name, j.node, now, 2*each.every); !held || err != nil {
+		return err
+	}
+	return each.run(ctx, now)
+}
+
+func (j *jobs) runAll(ctx context.Context) error {
+	var failures []error
+	for _, each := range j.all {
+		failures = append(failures, j.runOnce(ctx, each))
+	}
+	return errors.Join(failures...)
+}

@@ -1,0 +1,130 @@
+// Package ingest is the one way in. It answers a request only when its lines are on disk,
+// stores a repeated request once, and bounds the memory in flight.
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/logbay/logbay/internal/access"
+	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/decode"
+	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/record"
+)
+
+// Config is what a Service needs.
+type Config struct {
+	Access  *access.Control
+	Catalog *catalog.Catalog
+	// Memory bounds the bytes of log lines in flight. It is at least MinMemory.
+	Memory int64
+	Log    *slog.Logger
+	Now    func() time.Time
+}
+
+// Service writes logs for those who may.
+type Service struct {
+	cfg       Config
+	admission admission
+	keys      keyLocks
+	writers   sync.Map // table id to *writer
+	spare     sync.Pool
+	working   sync.WaitGroup
+}
+
+// New returns a Service.
+func New(cfg Config) *Service {
+	s := &Service{cfg: cfg}
+	s.admission.bytes = semaphore.NewWeighted(max(cfg.Memory, MinMemory))
+	s.spare.New = func() any { return &chunk{index: map[fieldKey]int32{}} }
+	return s
+}
+
+// Wait returns once no batch is being written. Call it after the last request.
+func (s *Service) Wait() { s.working.Wait() }
+
+// Ingest stores the lines of a request.
+func (s *Service) Ingest(ctx context.Context, who access.Principal, req Request) (Result, error) {
+	grant, err := s.cfg.Access.Authorize(ctx, who, access.Write, req.Table)
+	if err != nil {
+		return Result{}, err
+	}
+	table, err := s.cfg.Catalog.Table(ctx, grant.TableID())
+	if err != nil {
+		return Result{}, err
+	}
+	zone, err := record.ParseZone(cmp.Or(req.Zone, table.Settings.TimeZone))
+	if err != nil {
+		return Result{}, err
+	}
+	options := decode.Options{
+		ContentType: req.ContentType, Format: req.Format, Zone: zone, Now: s.cfg.Now(), CoreKeys: table.Settings.CoreKeys,
+		Domain: cmp.Or(grant.Domain(), req.Domain), DefaultDomain: req.DefaultDomain, DefaultHost: req.DefaultHost,
+	}
+	u := &upload{table: table, writer: s.writerOf(table.ID), spare: &s.spare, zone: zone, now: options.Now, result: Result{Errors: []LineError{}}}
+
+	if key := req.IdempotencyKey; key != "" {
+		if len(key) > maxKeyBytes {
+			return Result{}, fault.New(fault.Invalid, "The Idempotency-Key is over %d bytes. Use a shorter one, such as a UUID.", maxKeyBytes)
+		}
+		unlock, err := s.keys.lock(ctx, tableKey{table.ID, key})
+		if err != nil {
+			return Result{}, err
+		}
+		defer unlock()
+		earlier, err := s.cfg.Catalog.Claims(ctx, table.ID, key)
+		if err != nil {
+			return Result{}, err
+		}
+		u.repeat = newRepeat(key, options.Domain, earlier)
+	}
+	if err := s.receive(ctx, req, options, u); err != nil {
+		return Result{}, notePartial(err, u.written)
+	}
+	return u.result, nil
+}
+
+func (s *Service) receive(ctx context.Context, req Request, options decode.Options, u *upload) error {
+	plain, err := decode.Decompress(req.Body, req.ContentEncoding)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = plain.Close() }()
+	body, release, err := s.admission.admit(ctx, plain)
+	if err != nil {
+		return err
+	}
+	defer release()
+	defer func() { _ = u.wait() }() // after a failure, which is the one to report
+	warnings, err := decode.Read(body, options, u.add)
+	if err != nil {
+		return err
+	}
+	u.result.Warnings = append([]string{}, warnings...)
+	return u.finish()
+}
+
+func notePartial(err error, written int) error {
+	if written == 0 {
+		return err
+	}
+	cause := fault.From(err)
+	partial := fault.Wrap(err, cause.Code, "%s", cause.Message)
+	partial.Message += fmt.Sprintf(" %d lines were stored before that; a repeat with the same Idempotency-Key stores only the rest.", written)
+	return partial
+}
+
+func (s *Service) writerOf(tableID int64) *writer {
+	known, ok := s.writers.Load(tableID)
+	if !ok {
+		known, _ = s.writers.LoadOrStore(tableID, &writer{tableID: tableID, catalog: s.cfg.Catalog, log: s.cfg.Log, now: s.cfg.Now, working: &s.working})
+	}
+	return known.(*writer)
+}
