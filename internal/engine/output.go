@@ -86,6 +86,8 @@ func (o *output) read(line string) {
 		o.crashed = true
 	case answersClient(source):
 		return
+	case strings.Contains(text, "Temporarily pause scheduling of tasks"):
+		return // idle tables taking turns in a small pool
 	}
 	o.last = o.parse(text)
 	if level != "Fatal" && !o.limit.Allow() {

@@ -23,6 +23,7 @@ func TestOutputKeepsProblemsAndDropsNoise(t *testing.T) {
 	logged, last := drained(
 		"\x1b[1G:) " + logLine("Error", "MergeTask: Code: 243. DB::Exception: No space\a, Stack trace (when copying this message):") +
 			"0. DB::Exception::Exception() @ 0x1\r\n" +
+			logLine("Warning", "BackgroundSchedulePool/BgStrmSchPool: Temporarily pause scheduling of tasks with id 1") +
 			logLine("Error", "executeQuery: Code: 394. Query was cancelled (in query: SELECT 'private')"))
 	assert.Equal(t, problem{"MergeTask: Code: 243. DB::Exception: No space", 243}, last)
 	assert.Equal(t, 1, strings.Count(logged, "\n"))
