@@ -1,14 +1,15 @@
 package handlers
 
 import (
+	"bufio"
 	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"mime/multipart"
 	"net/http"
-	"path"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -23,6 +24,7 @@ import (
 const (
 	maxUploadFiles      = 200
 	maxUploadFieldBytes = 256
+	sniffBytes          = 4096
 	brokenUpload        = "The upload broke off, or is no form with files. Choose the files again."
 )
 
@@ -104,16 +106,13 @@ func (h *Handlers) receiveFile(c echo.Context, upload *views.Upload, part *multi
 	if len(upload.Files) == maxUploadFiles {
 		return fault.New(fault.TooLarge, "An upload takes up to %d files, and only those were read. For more, use logbay send.", maxUploadFiles)
 	}
-	file := views.UploadedFile{Name: part.FileName()}
-	domain, contentType := describeFile(file.Name)
-	var err error
-	file.Result, err = h.ingest.Ingest(c.Request().Context(), principal(c), ingest.Request{
-		Table: upload.Table.Name, Zone: upload.Zone, DefaultDomain: domain, ContentType: contentType, Body: part, Size: -1,
-		IdempotencyKey: fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %d %q", upload.Key, len(upload.Files), file.Name))),
-	})
+	name := part.FileName()
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %d %q", upload.Key, len(upload.Files), name))
+	result, err := h.ingestFile(c, name, ingest.Request{Table: upload.Table.Name, Zone: upload.Zone, IdempotencyKey: hex.EncodeToString(key[:]), Body: part})
 	if fault.Is(err, fault.Forbidden) {
 		return err
 	}
+	file := views.UploadedFile{Name: name, Result: result}
 	if err != nil {
 		file.Failure, _ = h.explain(c, err)
 	}
@@ -121,13 +120,19 @@ func (h *Handlers) receiveFile(c echo.Context, upload *views.Upload, part *multi
 	return nil
 }
 
-func describeFile(name string) (domain, contentType string) {
-	name = strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst")
-	switch strings.ToLower(path.Ext(name)) {
-	case ".csv", ".tsv":
-		return name, decode.CSV
-	case ".json":
-		return name, decode.JSON
+// ingestFile fills in what the file's name and first bytes say, as logbay send does.
+func (h *Handlers) ingestFile(c echo.Context, name string, req ingest.Request) (ingest.Result, error) {
+	plain, err := decode.Decompress(req.Body, "")
+	if err != nil {
+		return ingest.Result{}, err
 	}
-	return name, decode.Text
+	defer plain.Close()
+	body := bufio.NewReaderSize(plain, sniffBytes)
+	head, err := body.Peek(sniffBytes)
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF means that the file was cut off
+		return ingest.Result{}, unreadable(err, brokenUpload)
+	}
+	req.Body, req.Size = body, -1
+	req.DefaultDomain, req.ContentType = decode.PlainName(name), decode.Sniff(name, strings.TrimPrefix(string(head), "\ufeff"))
+	return h.ingest.Ingest(c.Request().Context(), principal(c), req)
 }

@@ -54,8 +54,8 @@ func (v NewTable) columns() rowList {
 
 func (v NewTable) indexes() rowList {
 	list := rowList{
-		key: "indexes", legend: "Skip indexes", nameInput: "index_column", typeInput: "index_type", noun: "Index", placeholder: "message",
-		hint: "An index lets a search skip blocks that cannot match. Leave this empty for the tuned ones.",
+		key: "indexes", legend: "Skip indexes", nameInput: "index_column", typeInput: "index_type", noun: "Index", placeholder: "host",
+		hint: "They let a search skip blocks that cannot match. The words of messages are indexed already.",
 		types: []choice{
 			{string(models.TokenBFIndex), "whole words and ids; small"},
 			{string(models.TextIndex), "whole words; fastest, but larger"},

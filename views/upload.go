@@ -58,7 +58,12 @@ func (u Upload) worthRepeating() bool {
 	})
 }
 
-func (u Upload) offersExtension() bool { return u.total().Expired > 0 && mayManage(u.Table) }
+// needsExtension is false for lines that only their domain's own retention shut out.
+func (u Upload) needsExtension() bool {
+	return u.Table.RetentionDays != 0 && u.total().RetentionNeeded > u.Table.RetentionDays
+}
+
+func (u Upload) offersExtension() bool { return u.needsExtension() && mayManage(u.Table) }
 
 // SearchURL opens the search on the whole seconds that hold the stored lines.
 func (u Upload) SearchURL() string {

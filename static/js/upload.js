@@ -27,6 +27,8 @@ function uploader(dialog) {
   /** @param {"sending" | "failed" | "report"} step */
   function show(step) {
     for (const name of ["sending", "failed", "report"]) part(`[data-step=${name}]`).hidden = name !== step;
+    // If it was the report's own form that failed, what was typed there may be the cause.
+    if (step === "failed" && dialog.querySelector("[data-resend]")) part("[data-step=report]").hidden = false;
     part("[data-close]").textContent = step === "sending" ? "Stop" : "Close";
     if (!dialog.open) dialog.showModal();
     dialog.querySelector(`[data-step=${step}]`)?.querySelector("button")?.focus();
@@ -71,6 +73,7 @@ function uploader(dialog) {
   function start(chosen) {
     if (running || chosen.length === 0) return;
     files = chosen;
+    part("[data-step=report]").replaceChildren();
     fields = new FormData();
     // Made here, not by the server, so that it is known even if no answer comes.
     fields.set("key", crypto.getRandomValues(new Uint32Array(4)).join("-"));
