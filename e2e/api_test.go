@@ -43,7 +43,7 @@ func TestEachRoleMayDoItsShare(t *testing.T) {
 		{viewer, "GET", "/tables/orders", "", 200, `>ms<`},
 		{editor, "POST", api + "/tables/orders/samples", "", 200, `"rejected":0`},
 		{editor, "POST", "/tables/orders/samples", "", 303, ""},
-		{owner, "POST", api + "/table-preview", `{"name":"preview","team":"shop"}`, 200, `CREATE TABLE`},
+		{viewer, "POST", api + "/table-preview", `{"name":"preview","team":"shop"}`, 200, `CREATE TABLE`},
 		{owner, "POST", api + "/tables", `{"name":"new","team":"shop"}`, 201, `"name":"new"`},
 		{owner, "PATCH", api + "/tables/new", `{"retention_days":7}`, 200, `"retention_days":7`},
 		{owner, "POST", "/tables/new/retention", "retention_days=9", 303, ""},
@@ -79,7 +79,7 @@ func TestEachRoleMayDoItsShare(t *testing.T) {
 
 	for role, caller := range callers[:administrator] {
 		page := caller.call("GET", "/tables/orders", "").body
-		assert.Equal(t, role >= editor, strings.Contains(page, "/upload"), caller.email)
+		assert.Equal(t, role >= editor, strings.Contains(page, "/orders/upload"), caller.email)
 		assert.Equal(t, role >= owner, strings.Contains(page, "/delete"), caller.email)
 		assert.Equal(t, role >= owner, strings.Contains(page, "/revoke"), caller.email)
 	}

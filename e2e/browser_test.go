@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const browserPatience = 30 * time.Second
+const browserPatience = 20 * time.Second
 
 // browser is a Chromium of one test's own. Any script error or refusal by the
 // Content-Security-Policy fails that test.

@@ -9,11 +9,13 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/logbay/logbay/internal/app/apptest"
 )
 
 const (
 	api          = "/api/v1"
-	userPassword = "correct horse battery"
+	userPassword = apptest.Password
 )
 
 // client calls a server as one user, one ingest token, or nobody. It follows no redirect.

@@ -13,6 +13,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/logbay/logbay/internal/app/apptest"
 )
 
 func tempFile(t *testing.T, name, content string) string {
@@ -22,8 +24,8 @@ func tempFile(t *testing.T, name, content string) string {
 }
 
 func TestFromTheSetupLinkToASearch(t *testing.T) {
-	b := newBrowser(t)
-	stranger, setupLink := startFreshServer(t)
+	bay, b := apptest.Empty(t), newBrowser(t)
+	stranger, setupLink := client{t: t, url: bay.URL}, bay.SetupURL
 	b.setZone("Asia/Tokyo")
 
 	b.open(setupLink)
@@ -74,7 +76,7 @@ func TestFromTheSetupLinkToASearch(t *testing.T) {
 }
 
 func TestAnEmptyPortalOffersSamples(t *testing.T) {
-	b, admin := newBrowser(t), startServer(t)
+	admin, b := startServer(t), newBrowser(t)
 	b.signIn(admin.url, admin.email, userPassword)
 	b.waitForText(".empty", "No tables yet")
 	b.follow("[data-samples] button")
@@ -83,7 +85,7 @@ func TestAnEmptyPortalOffersSamples(t *testing.T) {
 }
 
 func TestRunningATableAndItsTeam(t *testing.T) {
-	b, admin := newBrowser(t), startServer(t)
+	admin, b := startServer(t), newBrowser(t)
 	admin.addTable("shop", "orders")
 	admin.must("POST", "/tables/orders/ingest", lineAged(10, "old"))
 	b.signIn(admin.url+"/tables/orders", admin.email, userPassword)

@@ -15,11 +15,14 @@ func lineAged(days int, message string) string {
 }
 
 func TestAFileOlderThanTheRetention(t *testing.T) {
-	b, admin := newBrowser(t), startServer(t)
+	admin, b := startServer(t), newBrowser(t)
 	admin.addTable("shop", "orders")
 	b.signIn(admin.url+"/tables/orders/search", admin.email, userPassword)
 
-	b.drop(tempFile(t, "old.log", lineAged(90, "spring")+lineAged(1, "autumn")+lineAged(60, "summer")), tempFile(t, "new.csv", "msg,n\nwinter,1\n"))
+	b.drop(
+		tempFile(t, "old.log", lineAged(90, "spring")+lineAged(1, "autumn")+lineAged(60, "summer")),
+		tempFile(t, "new.csv", fmt.Sprintf("time,msg\n%d,winter\n", time.Now().Unix()-5)),
+	)
 	b.waitForText("#upload", "left out: 2 lines")
 	assert.Equal(t, []string{"autumn", "winter"}, admin.column("orders", "message"))
 
@@ -35,7 +38,7 @@ func TestAFileOlderThanTheRetention(t *testing.T) {
 }
 
 func TestFormsWorkWithoutScripts(t *testing.T) {
-	b, admin := newBrowser(t), startServer(t)
+	admin, b := startServer(t), newBrowser(t)
 	b.disableScripts()
 	b.signIn(admin.url+"/new-table", admin.email, userPassword)
 	b.fill("#name", "shop")
