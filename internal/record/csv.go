@@ -49,7 +49,7 @@ func (c *CSVColumns) Cells(row Row, zone *time.Location) []string {
 // spreadsheetText puts an apostrophe before text that a spreadsheet would run as a formula.
 func spreadsheetText(text string) string {
 	start := strings.TrimLeft(text, " \n")
-	if start == "" || !strings.Contains("=+-@\t\r", start[:1]) {
+	if start == "" || !strings.ContainsAny(start[:1], "=+-@\t\r") {
 		return text
 	}
 	if _, isNumber := ParseNumber(text); isNumber {
