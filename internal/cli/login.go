@@ -49,7 +49,7 @@ func (l *Login) Run(ctx context.Context, streams Streams) error {
 	saved.URL, saved.Tokens[address] = address, token
 	path, err := saved.save()
 	if err != nil {
-		return fault.Wrap(err, fault.Invalid, "The token could not be saved")
+		return fault.New(fault.Invalid, "The token could not be saved (%v). Set XDG_CONFIG_HOME or HOME to a folder that you can write to.", err)
 	}
 	fmt.Fprintf(streams.Stdout, "Signed in to %s. The token is in %s.\n", address, path)
 	return nil

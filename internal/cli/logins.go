@@ -37,7 +37,7 @@ func loadLogins() (logins, error) {
 		err = json.Unmarshal(data, &saved)
 	}
 	if err != nil {
-		return saved, fault.Wrap(err, fault.Invalid, "Delete %s and run logbay login again, because it cannot be read", path)
+		return saved, fault.New(fault.Invalid, "%s cannot be read (%v). Delete it, and run logbay login again.", path, withoutPath(err))
 	}
 	return saved, nil
 }

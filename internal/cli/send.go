@@ -61,11 +61,20 @@ func (s *Send) Run(ctx context.Context, streams Streams) error {
 	}
 	for _, in := range inputs {
 		if err = run.send(ctx, in); err != nil {
-			err = fmt.Errorf("%s: %w", in, err)
+			err = inInput(in, err)
 			break
 		}
 	}
 	return run.report.finish(c.address, s.Table, err)
+}
+
+// inInput names the input in the message itself, which is all that is shown of a fault.
+func inInput(in input, err error) error {
+	message := err.Error()
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		message = known.Message
+	}
+	return fault.New(fault.Invalid, "%s: %s", in, message)
 }
 
 // reading returns the server's format, and the content type unless the input decides that.

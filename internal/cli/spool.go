@@ -25,6 +25,8 @@ func (s *spool) Write(p []byte) (n int, err error) {
 		if s.file, err = os.CreateTemp("", "logbay-*"); err != nil {
 			return 0, err
 		}
+		// Where an open file can be removed, even a killed process leaves no logs behind.
+		os.Remove(s.file.Name())
 		if _, err := s.file.Write(s.memory); err != nil {
 			return 0, err
 		}

@@ -24,7 +24,7 @@ func Decompress(body io.Reader, contentEncoding string) (io.ReadCloser, error) {
 	if encoding == "" || encoding == "identity" {
 		var err error
 		if encoding, err = sniffEncoding(source); err != nil {
-			return nil, fault.Wrap(err, fault.Invalid, "The body broke off at its start. Send it again.")
+			return nil, brokeOff(err, 1)
 		}
 	}
 	switch encoding {
@@ -80,6 +80,9 @@ func (d decompressor) Read(p []byte) (int, error) {
 }
 
 func corrupt(err error, encoding string) error {
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		return known // the body failed, and has said why
+	}
 	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
 		return fault.Wrap(err, fault.Invalid,
 			"The zstd data needs a window above the limit of 32 MiB. Compress it without --long or --ultra.")

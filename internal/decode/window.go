@@ -64,10 +64,14 @@ func (w *window) failure() error {
 	if w.err == nil || w.whole() {
 		return nil
 	}
-	if known, ok := errors.AsType[*fault.Error](w.err); ok {
+	return brokeOff(w.err, w.line)
+}
+
+func brokeOff(err error, line int) error {
+	if known, ok := errors.AsType[*fault.Error](err); ok {
 		return known
 	}
-	return fault.Wrap(w.err, fault.Invalid, "The body broke off at line %d. Send it again.", w.line)
+	return fault.Wrap(err, fault.Invalid, "The body broke off at line %d. Send it again.", line)
 }
 
 // take consumes n bytes.
