@@ -3,6 +3,7 @@ package handlers
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/query"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/search"
 	"github.com/logbay/logbay/internal/syntax"
@@ -25,7 +27,7 @@ type searchPageRequest struct {
 	LineRequest
 	// Filter is added to the query. A click on a value submits it.
 	Filter string `query:"filter"`
-	// Part is domains or rows for a search, and json or text for a line.
+	// Part is domains or rows for a search, and fields, json or text for a line.
 	Part string `query:"part"`
 	// Fragment leaves out the page around what is asked for.
 	Fragment bool `query:"fragment"`
@@ -74,10 +76,11 @@ func newSearchView(c echo.Context, req searchPageRequest) (views.Search, error) 
 	}
 	for _, end := range []*string{&view.Request.From, &view.Request.To} {
 		*end = strings.TrimSpace(*end)
-		if t, fixed := record.ParseTime(*end, view.Zone); fixed {
-			*end = views.TimeParameter(t)
+		if nanos, ok := query.ParseInstant(*end, view.Zone, view.Now); ok && !strings.HasPrefix(*end, "now") {
+			*end = views.TimeParameter(time.Unix(0, nanos))
 		}
 	}
+	view.Request.Domains = slices.DeleteFunc(req.Domains, func(domain string) bool { return domain == "" })
 	if req.Filter != "" {
 		view.Request.Query = syntax.Refine(req.Query, req.Filter)
 	}

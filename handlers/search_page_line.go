@@ -48,14 +48,15 @@ func (h *Handlers) showLine(c echo.Context, view views.Search, req searchPageReq
 		}
 		return fault.New(fault.NotFound, "This line has no field %.80q. Open the line to see its fields.", req.Field)
 	case req.Fragment:
+		line.Brief = req.Part != "fields"
 		return h.render(c, http.StatusOK, views.LineDetail(line))
 	}
 	return h.render(c, http.StatusOK, views.LinePage(line))
 }
 
 func (h *Handlers) findLine(c echo.Context, req searchPageRequest) (record.Row, error) {
-	at, fixed := record.ParseTime(req.At, time.UTC)
-	if _, err := strconv.ParseUint(req.Line, 10, 64); err != nil || !fixed {
+	at, timeErr := time.Parse(time.RFC3339, req.At)
+	if _, idErr := strconv.ParseUint(req.Line, 10, 64); idErr != nil || timeErr != nil {
 		return record.Row{}, fault.InField("line", "This link to a line is incomplete. Copy it again, with its line and at parameters.")
 	}
 	result, err := h.search.Run(c.Request().Context(), principal(c), search.Request{

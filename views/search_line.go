@@ -15,7 +15,7 @@ import (
 const (
 	lineValueBytes  = 16 << 10
 	lineBudgetBytes = 128 << 10
-	lineFieldsShown = 100
+	briefFields     = 100
 	lineElements    = 20
 )
 
@@ -26,6 +26,8 @@ type Line struct {
 	Row    record.Row
 	// Query is the search whose matches are marked, or nil.
 	Query syntax.Node
+	// Brief leaves out all but the first fields, since thousands take a browser a moment to lay out.
+	Brief bool
 }
 
 // lineField is a row of an opened line.
@@ -54,12 +56,14 @@ func (l Line) Fields() []record.Field {
 
 func (l Line) url() string { return l.Search.lineURL(l.Row) }
 
-// shownFields splits the fields into those in view and those that are folded away.
-func (l Line) shownFields() (first, rest []lineField) {
+func (l Line) shownFields() (shown []lineField, omitted int) {
+	fields := l.Fields()
+	if l.Brief {
+		omitted = max(len(fields)-briefFields, 0)
+	}
 	highlighter := syntax.NewHighlighter(l.Query)
 	budget := lineBudgetBytes
-	var shown []lineField
-	for _, field := range l.Fields() {
+	for _, field := range fields[:len(fields)-omitted] {
 		text := field.String()
 		limit := min(lineValueBytes, max(budget, rowValueBytes))
 		budget -= min(len(text), limit)
@@ -74,8 +78,7 @@ func (l Line) shownFields() (first, rest []lineField) {
 		}
 		shown = append(shown, entry)
 	}
-	split := min(len(shown), lineFieldsShown)
-	return shown[:split], shown[split:]
+	return shown, omitted
 }
 
 func newLineField(field record.Field, value logText) lineField {

@@ -17,11 +17,11 @@ const (
 
 // lineRow is a line as the list shows it.
 type lineRow struct {
-	url, date, clock    string
-	levelClass          string
-	level, domain, host *labelCell
-	message             logText
-	fields              []rowField
+	url, year, day, clock string
+	levelClass            string
+	level, domain, host   *labelCell
+	message               logText
+	fields                []rowField
 }
 
 // labelCell is a level, domain or host, with the filters that a click on it makes.
@@ -50,7 +50,8 @@ func (s Search) rows() []lineRow {
 		when := row.When().In(s.Zone)
 		rows[i] = lineRow{
 			url:        s.lineURL(row),
-			date:       when.Format("2006-01-02 "),
+			year:       when.Format("2006-"),
+			day:        when.Format("01-02 "),
 			clock:      when.Format("15:04:05.000"),
 			levelClass: "level-" + seriesOf(row.Level),
 			level:      cell(record.Level, row.Level),

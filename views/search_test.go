@@ -129,9 +129,9 @@ func TestLogTextStaysText(t *testing.T) {
 		Message: hostile, Level: `"><img>`, Domain: "<img>", Host: "<img>",
 		Fields: []record.Field{{Name: `"><img>`, Value: record.Text("<img>")}},
 	})
-	for _, component := range []templ.Component{SearchRows(s), LineDetail(Line{s, s.Result.Rows[0], s.Result.Query})} {
+	for _, component := range []templ.Component{SearchRows(s), LineDetail(Line{Search: s, Row: s.Result.Rows[0], Query: s.Result.Query})} {
 		html := renderedHTML(t, component)
-		assert.Contains(t, html, "&lt;<mark>script</mark>&gt;a&lt;/<mark>script</mark>&gt;␛[31m‹U+202E›gpj␀\n‹U+009B›")
+		assert.Contains(t, html, "&lt;<mark>script</mark>&gt;a&lt;/<mark>script</mark>&gt;‹U+001B›[31m‹U+202E›gpj‹U+0000›\n‹U+009B›")
 		assert.NotContains(t, html, "<img")
 		assert.NotContains(t, html, "<script")
 	}
@@ -159,11 +159,14 @@ func TestTheLargestLineIsCutAndTheRestOffered(t *testing.T) {
 	assert.Less(t, len(row), 10_000)
 	assert.Contains(t, row, "2.1 MB more")
 
-	first, rest := Line{Search: s, Row: s.Result.Rows[0]}.shownFields()
-	assert.Len(t, first, lineFieldsShown)
-	assert.Len(t, rest, 2002-lineFieldsShown)
+	first, omitted := Line{Search: s, Row: s.Result.Rows[0], Brief: true}.shownFields()
+	assert.Len(t, first, briefFields)
+	assert.Equal(t, 2002-briefFields, omitted)
 	assert.Contains(t, first[1].wholeURL, "part=text&field=message")
-	assert.Equal(t, 1000-rowValueBytes, rest[len(rest)-1].value.omitted)
+
+	all, _ := Line{Search: s, Row: s.Result.Rows[0]}.shownFields()
+	require.Len(t, all, 2002)
+	assert.Equal(t, 1000-rowValueBytes, all[2001].value.omitted)
 }
 
 func TestEachElementOfAShortListHasItsOwnFilter(t *testing.T) {

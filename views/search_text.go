@@ -46,13 +46,10 @@ func visible(text string) string {
 	}
 	var out strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		switch {
-		case !isHidden(r):
-			out.WriteRune(r)
-		case r < ' ':
-			out.WriteRune('␀' + r)
-		default:
+		if isHidden(r) {
 			fmt.Fprintf(&out, "‹U+%04X›", r)
+		} else {
+			out.WriteRune(r)
 		}
 	}
 	return out.String()

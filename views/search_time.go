@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/logbay/logbay/internal/record"
 )
 
 const (
@@ -32,7 +30,7 @@ func parseRecent(from string) (recent, bool) {
 }
 
 func (r recent) unitName() string {
-	return map[string]string{"s": "second", "m": "minute", "h": "hour", "d": "day", "w": "week"}[r.unit]
+	return map[string]string{"s": "second", "m": "minute", "h": "hour", "d": "day", "w": "week", "y": "year"}[r.unit]
 }
 
 func (r recent) label() string {
@@ -47,7 +45,12 @@ func presetLabel(from string) string {
 	return r.label()
 }
 
-func (s Search) from() string { return cmp.Or(s.Request.From, defaultFrom) }
+func (s Search) from() string {
+	if s.Request.From == "" && s.to() != defaultTo && s.Problem == nil { // the hour before a given end
+		return TimeParameter(s.Result.From)
+	}
+	return cmp.Or(s.Request.From, defaultFrom)
+}
 
 func (s Search) to() string { return cmp.Or(s.Request.To, defaultTo) }
 
@@ -64,9 +67,9 @@ func (s Search) rangeLabel() string {
 	if s.Problem == nil {
 		return s.formatRange(s.Result.From, s.Result.To)
 	}
-	from, fromOK := record.ParseTime(s.from(), s.Zone)
-	to, toOK := record.ParseTime(s.to(), s.Zone)
-	if fromOK && toOK {
+	from, fromErr := time.Parse(time.RFC3339, s.from())
+	to, toErr := time.Parse(time.RFC3339, s.to())
+	if fromErr == nil && toErr == nil {
 		return s.formatRange(from, to)
 	}
 	return s.timeInput(s.from()) + " – " + s.timeInput(s.to())
@@ -94,12 +97,12 @@ func (s Search) formatRange(from, to time.Time) string {
 // timeInput is a from or to parameter for editing: a fixed time is shown on the viewer's clock.
 func (s Search) timeInput(parameter string) string {
 	const layout = "2006-01-02 15:04:05.999999999"
-	t, fixed := record.ParseTime(parameter, s.Zone)
-	if !fixed {
+	t, err := time.Parse(time.RFC3339, parameter)
+	if err != nil {
 		return parameter
 	}
 	text := t.In(s.Zone).Format(layout)
-	if again, _ := record.ParseTime(text, s.Zone); !again.Equal(t) { // the hour that comes twice when clocks go back
+	if again, _ := time.ParseInLocation(layout, text, s.Zone); !again.Equal(t) { // the hour that comes twice when clocks go back
 		return t.In(s.Zone).Format(layout + "-07:00")
 	}
 	return text

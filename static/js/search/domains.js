@@ -46,9 +46,10 @@ picker.addEventListener("change", (event) => {
   if (event.target !== finder) show(formURL());
 });
 
-// An open list is not swapped, so the link in it that was right for one search must follow the next.
+// An open list is not swapped, so it has to be brought up to date.
 page.addEventListener("shown", () => {
   const url = shownURL();
+  for (const box of boxes()) box.checked = url.searchParams.getAll("domain").includes(box.value);
   url.searchParams.delete("domain");
   find(picker, "#all-domains", HTMLAnchorElement).href = url.href;
 });

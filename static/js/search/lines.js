@@ -23,6 +23,20 @@ async function toggle(row) {
   const cell = detail.insertCell();
   cell.colSpan = row.children.length;
   row.after(detail);
-  const marked = shownURL().searchParams.get("q") ?? "";
-  cell.append(await fetchFragment(link.href, ".line-detail", { mark: marked }).catch(problemNotice));
+  cell.append(await fetchDetail(link.href, ""));
+}
+
+on("click", ".all-fields", async (link, event) => {
+  if (opensElsewhere(event)) return;
+  event.preventDefault();
+  link.closest(".line-detail")?.replaceWith(await fetchDetail(link.getAttribute("href") ?? "", "fields"));
+});
+
+/**
+ * @param {string} address
+ * @param {"" | "fields"} part whether to have the first fields, or all
+ */
+function fetchDetail(address, part) {
+  const mark = shownURL().searchParams.get("q") ?? "";
+  return fetchFragment(address, ".line-detail", { mark, part }).catch(problemNotice);
 }
