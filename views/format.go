@@ -40,11 +40,12 @@ func date(t time.Time) string { return t.UTC().Format("2 Jan 2006") }
 type sizeText struct{ lines, disk, raw, ratio string }
 
 func sizeOf(table tables.Table) sizeText {
-	text := sizeText{"–", "–", "–", "–"}
+	text := sizeText{lines: "–", disk: "–", ratio: "–"}
 	if size := table.Size; size != nil {
-		text.lines, text.disk, text.raw = comma(size.Lines), humanize.Bytes(size.DiskBytes), humanize.Bytes(size.RawBytes)
+		text.lines, text.disk = comma(size.Lines), humanize.Bytes(size.DiskBytes)
 		if size.DiskBytes > 0 {
 			text.ratio = fmt.Sprintf("%.1f×", float64(size.RawBytes)/float64(size.DiskBytes))
+			text.raw = "from " + humanize.Bytes(size.RawBytes)
 		}
 	}
 	return text

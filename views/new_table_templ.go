@@ -155,7 +155,7 @@ func NewTablePage(v NewTable) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</div></section><div class=\"cluster form-actions\"><button class=\"button primary\" data-create>Create the table</button> <button class=\"button without-js\" name=\"preview\" value=\"true\" formnovalidate>Update the preview, and add rows</button> <a class=\"button quiet\" href=\"/tables\">Cancel</a></div></div><section class=\"card preview\"><header class=\"card-head\"><h2>What ClickHouse will run</h2></header><div id=\"preview\" class=\"card-body\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</div></section><div class=\"cluster form-actions\"><button class=\"button primary\" data-create>Create the table</button> <button class=\"button without-js\" name=\"preview\" value=\"true\" formnovalidate>Update the preview, and add rows</button> <a class=\"button quiet\" href=\"/tables\">Cancel</a></div></div><section class=\"card preview\"><header class=\"card-head\"><h2>What ClickHouse will run</h2></header><div id=\"preview\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -262,7 +262,7 @@ func dropZone(table tables.Table) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<div class=\"cluster\"><button type=\"button\" class=\"button primary\" data-retry>Try again</button> <span class=\"hint\">Lines that did arrive are not stored twice.</span></div></div><div class=\"card-body\" data-step=\"report\"></div></dialog><aside id=\"upload-toast\" class=\"toast\" role=\"status\" hidden><div></div><button type=\"button\" class=\"button quiet small square\" aria-label=\"Dismiss\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<div class=\"cluster\"><button type=\"button\" class=\"button primary\" data-retry>Try again</button> <span class=\"hint\">Lines that did arrive are not stored twice.</span></div></div><div class=\"card-body\" data-step=\"report\"></div></dialog><div id=\"upload-toast\" class=\"toast\" role=\"status\" hidden><div></div><button type=\"button\" class=\"button quiet small square\" aria-label=\"Dismiss\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -270,7 +270,7 @@ func dropZone(table tables.Table) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</button></aside>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</button></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

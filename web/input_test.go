@@ -17,7 +17,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		status             int
 		field, detail      string
 	}{
-		{"POST", "/teams", `{"nmae":"x"}`, 400, "nmae", `no key "nmae"`},
+		{"POST", "/teams", `{"title":"x"}`, 400, "title", `no key "title"`},
 		{"POST", "/teams", `{"name":5}`, 400, "name", "needs a string"},
 		{"POST", "/tables", `{"retention_days":"30"}`, 400, "retention_days", "needs a whole number"},
 		{"POST", "/tables", `{"retention_days":1.5}`, 400, "retention_days", "needs a whole number"},
