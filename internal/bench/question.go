@@ -20,7 +20,7 @@ const (
 )
 
 // sampleAge is where in the data a round's id comes from: inside that round's last hour,
-// and apart from the other rounds' ids, so that no cache has seen it.
+// and apart from the other rounds' ids, so that a round does not repeat the one before.
 func sampleAge(round int) time.Duration { return time.Duration(50-5*round) * time.Minute }
 
 // window is the range [from, to).

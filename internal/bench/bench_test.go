@@ -1,0 +1,54 @@
+package bench_test
+
+import (
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/logbay/logbay/internal/app"
+	"github.com/logbay/logbay/internal/bench"
+	"github.com/logbay/logbay/internal/engine"
+)
+
+// TestMain lets the test binary stand as the logbay executable, which saves building one.
+func TestMain(m *testing.M) {
+	engine.RunIfChild()
+	if len(os.Args) > 1 && os.Args[1] == "serve" {
+		os.Exit(app.Main("test", os.Args[1:]))
+	}
+	os.Exit(m.Run())
+}
+
+func TestRunKeepAndReuse(t *testing.T) {
+	executable, err := os.Executable()
+	require.NoError(t, err)
+	scratch := t.TempDir()
+	run := func(o bench.Options) (report string, folders []string) {
+		o.Logbay, o.Dir, o.Lines = executable, scratch, 10_000
+		var out strings.Builder
+		require.NoError(t, bench.Run(t.Context(), o, &out, log.New(t.Output(), "", 0)))
+		folders, err := filepath.Glob(filepath.Join(scratch, "*"))
+		require.NoError(t, err)
+		return out.String(), folders
+	}
+	// The median range ends 201 s early, and lines are 8.64 s apart.
+	const everything = "| everything |  | 9,977 |"
+
+	report, kept := run(bench.Options{Shape: "services", Keep: true})
+	require.Len(t, kept, 1)
+	assert.Contains(t, report, "| lines a second |")
+	assert.Contains(t, report, everything)
+
+	report, _ = run(bench.Options{Reuse: kept[0]})
+	assert.NotContains(t, report, "| lines a second |")
+	assert.Contains(t, report, everything)
+
+	report, folders := run(bench.Options{Shape: "cluster"})
+	assert.Contains(t, report, "| one block |")
+	assert.Equal(t, kept, folders, "only the kept folder is left")
+}
