@@ -49,15 +49,15 @@ func tickStepFor(length time.Duration) tickStep {
 	var steps []tickStep
 	for _, unit := range []struct {
 		size   time.Duration
-		counts []time.Duration
+		counts []int
 	}{
-		{time.Millisecond, []time.Duration{1, 2, 5, 10, 20, 50, 100, 200, 500}},
-		{time.Second, []time.Duration{1, 2, 5, 10, 15, 30}},
-		{time.Minute, []time.Duration{1, 2, 5, 10, 15, 30}},
-		{time.Hour, []time.Duration{1, 2, 3, 6, 12}},
+		{time.Millisecond, []int{1, 2, 5, 10, 20, 50, 100, 200, 500}},
+		{time.Second, []int{1, 2, 5, 10, 15, 30}},
+		{time.Minute, []int{1, 2, 5, 10, 15, 30}},
+		{time.Hour, []int{1, 2, 3, 6, 12}},
 	} {
 		for _, count := range unit.counts {
-			steps = append(steps, tickStep{clock: count * unit.size})
+			steps = append(steps, tickStep{clock: time.Duration(count) * unit.size})
 		}
 	}
 	steps = append(steps, tickStep{days: 1}, tickStep{days: 2}, tickStep{days: 4}, tickStep{days: 7}, tickStep{days: 14})

@@ -13,7 +13,7 @@ import (
 
 func TestBarsAreStackedByLevelAndZoomWithinTheRange(t *testing.T) {
 	s := searchOf(t, "UTC", "2027-01-04 10:00:30", "2027-01-04 10:03:00")
-	minute := func(n time.Duration) time.Time { return utcTime(t, "2027-01-04 10:00:00").Add(n * time.Minute) }
+	minute := func(n int) time.Time { return time.Date(2027, 1, 4, 10, n, 0, 0, time.UTC) }
 	s.Result.Histogram = &search.Histogram{Buckets: []search.Bucket{
 		{Start: minute(0), End: minute(1), Count: 1000, Levels: map[string]uint64{"info": 999, "error": 1}},
 		{Start: minute(1), End: minute(2)},

@@ -30,8 +30,8 @@ type labelCell struct {
 }
 
 type rowField struct {
-	name  string
-	value logText
+	gap, name string
+	value     logText
 }
 
 func (s Search) rows() []lineRow {
@@ -70,11 +70,14 @@ func fieldsBesideMessage(highlighter *syntax.Highlighter, row record.Row) []rowF
 	for _, field := range row.Fields[:min(len(row.Fields), rowFieldsScanned)] {
 		value := newLogText(highlighter, field.Name, field.String(), rowValueBytes)
 		if value.hasMatch() {
-			matched = append(matched, rowField{shortName(field.Name), value})
+			matched = append(matched, rowField{"  ", shortName(field.Name), value})
 		} else if row.Message == "" {
-			others = append(others, rowField{shortName(field.Name), value})
+			others = append(others, rowField{"  ", shortName(field.Name), value})
 		}
 	}
 	fields := slices.Concat(matched, others)
+	if row.Message == "" && len(fields) > 0 {
+		fields[0].gap = ""
+	}
 	return fields[:min(len(fields), rowFields)]
 }

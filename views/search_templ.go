@@ -134,7 +134,7 @@ func SearchView(s Search) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<p id=\"search-status\" class=\"visually-hidden\" role=\"status\"></p><div class=\"search-body\"><section id=\"search-results\" class=\"search-results\" aria-label=\"Results\" data-region>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<p id=\"search-status\" class=\"visually-hidden\" role=\"status\"></p><div class=\"search-body\"><section id=\"search-results\" class=\"search-results\" aria-label=\"Results\" tabindex=\"-1\" data-region>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -140,10 +140,10 @@ func TestLogTextStaysText(t *testing.T) {
 func TestARowShowsTheFieldsThatMatter(t *testing.T) {
 	fields := []record.Field{{Name: "status", Value: record.Integer(200)}, {Name: "err.stack", Value: record.Text("socket hangup")}}
 	rows := searchFinding(t, "hangup", record.Record{Message: "failed", Fields: fields}, record.Record{Fields: fields}).rows()
-	for i, want := range [][]string{{"err.stack"}, {"err.stack", "status"}} {
+	for i, want := range [][]string{{"  err.stack"}, {"err.stack", "  status"}} {
 		var names []string
 		for _, field := range rows[i].fields {
-			names = append(names, field.name)
+			names = append(names, field.gap+field.name)
 		}
 		assert.Equal(t, want, names)
 	}

@@ -70,7 +70,9 @@ function swapRegions(next) {
     // An open list stays, so that several of its boxes can be ticked in a row.
     if (!region.closest("[open] > .popover")) region.replaceWith(find(next, `#${region.id}`, HTMLElement));
   }
-  if (focused && !focused.isConnected) document.getElementById((opener ?? focused).id)?.focus({ preventScroll: true });
+  if (!focused || focused.isConnected) return;
+  const successor = document.getElementById((opener ?? focused).id) ?? find(page, "#search-results", HTMLElement);
+  successor.focus({ preventScroll: true });
 }
 
 /** @param {HTMLInputElement} rendered */
