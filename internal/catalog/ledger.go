@@ -19,7 +19,7 @@ type Batch struct {
 	Days  Days
 	// Fields are the custom fields among them that no declared column took.
 	Fields []models.Field
-	// Claims need only their Key, Runs, Through and Digest.
+	// Claims get their ids here.
 	Claims []models.Claim
 	// Columns gives what to insert, once the lines have ids that count up from first.
 	Columns func(first int64) []logdb.Input

@@ -28,7 +28,7 @@ func (b block) batch(arrival int64) catalog.Batch {
 		batch.Fields = append(batch.Fields, b.customFields(c)...)
 		if c.claim != nil {
 			claim := *c.claim
-			claim.Runs = slices.Clone(claim.Runs)
+			claim.Runs, claim.Arrival = slices.Clone(claim.Runs), c.arrival
 			for i := range claim.Runs {
 				claim.Runs[i].Offset += int64(batch.Lines)
 			}

@@ -84,6 +84,9 @@ func (s *Service) Ingest(ctx context.Context, who access.Principal, req Request)
 			return Result{}, err
 		}
 		u.repeat = newRepeat(key, options.Domain, earlier)
+		for _, claim := range earlier {
+			u.cover(claim.Arrival)
+		}
 	}
 	if err := s.receive(ctx, req, options, u); err != nil {
 		return Result{}, notePartial(err, u.written)

@@ -42,7 +42,8 @@ CREATE TABLE claims (
     key      TEXT NOT NULL,
     runs     TEXT NOT NULL,
     through  INTEGER NOT NULL,
-    digest   INTEGER NOT NULL
+    digest   INTEGER NOT NULL,
+    arrival  INTEGER NOT NULL
 );
 CREATE INDEX claims_by_key ON claims (table_id, key);
 CREATE INDEX claims_by_batch ON claims (batch_id);
