@@ -10,9 +10,11 @@ import (
 	"github.com/logbay/logbay/models"
 )
 
-// Nothing is synced by default, and an acknowledged line must survive a power cut.
+// Nothing is synced by default, and an acknowledged line must survive a power cut. A new part
+// keeps its columns in one file and its indexes in another, since syncing a file for each would double an insert's time.
 const tableSettings = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
-    allow_nullable_key = 1, nullable_serialization_version = 'allow_sparse', ratio_of_defaults_for_sparse_serialization = 0.6`
+    min_level_for_wide_part = 1, packed_skip_index_max_bytes = 1048576, allow_nullable_key = 1, auto_statistics_types = '',
+    nullable_serialization_version = 'allow_sparse', ratio_of_defaults_for_sparse_serialization = 0.6`
 
 // CoreColumns are the columns that every line has, apart from its _id.
 func CoreColumns() []models.Column {
@@ -44,7 +46,8 @@ func (g *Generation) createStatement() string {
 	}
 	parts = append(parts,
 		record.ID+" UInt64"+codec(models.TimeColumn),
-		ClassColumn+" "+logdb.Type(models.LabelColumn, false)+codec(models.LabelColumn))
+		ClassColumn+" "+logdb.Type(models.LabelColumn, false)+codec(models.LabelColumn),
+		WordsColumn+" String"+codec(models.StringColumn))
 	for _, column := range Maps() {
 		parts = append(parts, column.Name+" "+logdb.MapType(column.Type)+codec(column.Type))
 	}
@@ -69,7 +72,7 @@ func codec(of models.ColumnType) string {
 func (c Column) definition() string {
 	fallback := ""
 	if c.Promoted {
-		fallback = " DEFAULT " + mapEntry(MapFor(c.Field, KindOf(c.Type)), c.Field)
+		fallback = " DEFAULT " + mapEntry(Maps()[KindOf(c.Type)], c.Field)
 	}
 	return c.Name + " " + logdb.Type(c.Type, true) + fallback + codec(c.Type)
 }
@@ -80,7 +83,7 @@ func (c Column) indexDefinition() (string, bool) {
 }
 
 func (g *Generation) indexDefinitions() []string {
-	search := g.SearchIndexes()
+	search := SearchIndexes()
 	definitions := []string{"arrival _id TYPE minmax GRANULARITY 1", "words " + search[0].definition(), "ids " + search[1].definition()}
 	for _, own := range g.Schema.Indexes {
 		column := g.physicalName(own.Column)

@@ -7,7 +7,6 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/logbay/logbay/internal/record"
-	"github.com/logbay/logbay/internal/syntax"
 	"github.com/logbay/logbay/models"
 )
 
@@ -99,11 +98,7 @@ type Map struct {
 	Type models.ColumnType
 }
 
-// causeMap holds the text fields that a search looks in by default. They have a map of their
-// own, and are never promoted, so that one word index can cover them and the message.
-const causeMap = "_causes"
-
-// Maps lists the map columns, which every generation has.
+// Maps lists the map columns, which every generation has, by the kind that they hold.
 func Maps() []Map {
 	return []Map{
 		record.String: {"_strings", record.String, models.StringColumn},
@@ -111,19 +106,5 @@ func Maps() []Map {
 		record.BigInt: {"_integers", record.BigInt, models.IntColumn},
 		record.Bool:   {"_booleans", record.Bool, models.BoolColumn},
 		record.Array:  {"_arrays", record.Array, models.StringColumn},
-		{causeMap, record.String, models.StringColumn},
 	}
-}
-
-// MapFor returns the map for a value that has no column.
-func MapFor(field string, kind record.Kind) Map {
-	if kind == record.String && syntax.IsDefaultSearchField(field) {
-		return Maps()[record.KindCount]
-	}
-	return Maps()[kind]
-}
-
-// Promotable reports whether a field's values of one kind may get a column.
-func Promotable(field string, kind record.Kind) bool {
-	return kind != record.Array && MapFor(field, kind).Name != causeMap
 }

@@ -21,8 +21,8 @@ type Batch struct {
 	Fields []models.Field
 	// Claims get their ids here.
 	Claims []models.Claim
-	// Columns gives what to insert, once the lines have ids that count up from first.
-	Columns func(first int64) []logdb.Input
+	// Fill gives what to insert, once the lines have ids that count up from first.
+	Fill func(block *logdb.Block, first int64)
 }
 
 // Pending is a batch that has been recorded, and that must now be inserted.
@@ -30,7 +30,7 @@ type Pending struct {
 	catalog    *Catalog
 	generation *Generation
 	entry      models.Batch
-	columns    func(first int64) []logdb.Input
+	fill       func(block *logdb.Block, first int64)
 }
 
 // Open records a batch and gives its lines their ids. Inserts commit out of order and can
@@ -72,7 +72,7 @@ func (c *Catalog) Open(ctx context.Context, table *Table, batch Batch, now time.
 		return nil, fmt.Errorf("record a batch: %w", err)
 	}
 	table.Contents.add(fields, days)
-	return &Pending{c, table.Current(), entry, batch.Columns}, nil
+	return &Pending{c, table.Current(), entry, batch.Fill}, nil
 }
 
 func recordContents(tx *gorm.DB, claims []models.Claim, fields []models.Field, days []models.GenerationDay) error {
@@ -100,7 +100,8 @@ func recordContents(tx *gorm.DB, claims []models.Claim, fields []models.Field, d
 // senders need not wait for that. If either step fails, the batch stays open until it is settled.
 func (p *Pending) Insert(ctx context.Context, stored func(error)) {
 	defer p.catalog.inFlight.Delete(p.entry.ID)
-	err := p.catalog.logs.Insert(ctx, insertID(p.generation.Name, p.entry.ID), p.generation.Name, int(p.entry.Lines), p.columns(p.entry.FirstLineID))
+	err := p.catalog.logs.Insert(ctx, insertID(p.generation.Name, p.entry.ID), p.generation.Name, int(p.entry.Lines),
+		func(block *logdb.Block) { p.fill(block, p.entry.FirstLineID) })
 	stored(err)
 	if err == nil {
 		_ = p.catalog.meta.Write(ctx, func(tx *gorm.DB) error { return closeBatch(tx, p.entry.ID) })

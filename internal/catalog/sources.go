@@ -27,7 +27,7 @@ type Source struct {
 	Over string
 	// Core is the name of a core column. Those are empty, not NULL, where they are missing.
 	Core string
-	// InSearchText says that the generation's SearchIndexes cover the value.
+	// InSearchText says that the SearchIndexes cover the value.
 	InSearchText bool
 	Indexes      []WordIndex
 }
@@ -50,10 +50,8 @@ func (t *Table) Sources(g *Generation, field string) []Source {
 	}
 	for _, kind := range t.Contents.kindsOf(field).all() {
 		if _, promoted := g.PromotedColumn(field, kind); !promoted {
-			holder := MapFor(field, kind)
-			source := holder.source()
-			source.SQL = mapEntry(holder, field)
-			sources = append(sources, source)
+			holder := Maps()[kind]
+			sources = append(sources, holder.source(mapEntry(holder, field), syntax.IsDefaultSearchField(field)))
 		}
 	}
 	return sources
@@ -81,7 +79,7 @@ func (t *Table) AllSources(g *Generation) []Source {
 		sources = append(sources, g.Source(column))
 	}
 	for _, holder := range Maps() {
-		sources = append(sources, holder.values("1"))
+		sources = append(sources, holder.values("1", false))
 	}
 	return sources
 }
@@ -106,12 +104,12 @@ func (t *Table) sourcesUnder(g *Generation, roots []string) []Source {
 	for _, holder := range Maps() {
 		var tests []string
 		for _, root := range roots {
-			if t.Contents.kindsUnder(root).has(holder.Kind) && MapFor(root, holder.Kind) == holder {
+			if t.Contents.kindsUnder(root).has(holder.Kind) {
 				tests = append(tests, fmt.Sprintf("k = %s OR startsWith(k, %s)", logdb.Quote(root), logdb.Quote(root+".")))
 			}
 		}
 		if len(tests) > 0 {
-			sources = append(sources, holder.values(strings.Join(tests, " OR ")))
+			sources = append(sources, holder.values(strings.Join(tests, " OR "), slices.Equal(roots, syntax.DefaultSearchFields())))
 		}
 	}
 	return sources
@@ -145,17 +143,16 @@ func (g *Generation) ownWordIndexes(field string) []WordIndex {
 	return indexes
 }
 
-func (m Map) source() Source {
+func (m Map) source(sql string, searchField bool) Source {
 	if m.Kind == record.Array {
-		return Source{Type: ArrayType}
+		return Source{Type: ArrayType, SQL: sql}
 	}
-	return Source{Type: m.Type, InSearchText: m.Name == causeMap}
+	return Source{Type: m.Type, SQL: sql, InSearchText: searchField && m.Kind == record.String}
 }
 
 // values covers the entries whose key k passes keyTest.
-func (m Map) values(keyTest string) Source {
-	source := m.source()
-	source.SQL = Element
+func (m Map) values(keyTest string, searchFields bool) Source {
+	source := m.source(Element, searchFields)
 	source.Over = fmt.Sprintf("arrayFilter((x, k) -> %s, mapValues(%[2]s), mapKeys(%[2]s))", keyTest, m.Name)
 	return source
 }

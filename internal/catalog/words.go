@@ -3,32 +3,50 @@ package catalog
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/logbay/logbay/internal/logdb"
-	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/syntax"
 	"github.com/logbay/logbay/models"
 )
 
-// The expressions in this file are stored in the tables' indexes and keys.
-// A query can only use those if it repeats them to the letter.
+// The expressions in this file are stored in the tables' indexes and keys, and a query can only use
+// those if it repeats them to the letter. ClickHouse does not recognise an index inside indexHint
+// if its expression holds a constant, so those that are asked that way have none.
 
 // IsError is the first part of the tuned sort key. Errors are few, and most of what is searched
 // for in an incident, so keeping them together lets those searches read a hundredth of the table.
 const IsError = "multiSearchAny(level, ['error', 'fatal'])"
 
-// Fold returns SQL for a text in upper case, with everything that ends a word turned into ASCII
-// separators. ClickHouse's splitByNonAlpha tokenizer then finds exactly the words of the word rule.
-func Fold(text string) string {
-	// Upper-casing these would make ASCII letters, and so an ASCII word that the line does not have.
-	guarded := fmt.Sprintf("replaceRegexpAll(%s, '[ßẞıﬀ-ﬆ]', 'Ð')", text)
-	separators := logdb.Quote(`([` + syntax.SpacelessScripts + `])|[^\x00-\x7F\pL\pM\pN]`)
-	return fmt.Sprintf(`if(length(%[1]s) = lengthUTF8(%[1]s), upper(%[1]s), upperUTF8(lowerUTF8(replaceRegexpAll(%s, %s, ' \\1 '))))`,
-		text, guarded, separators)
+// WordsColumn holds what ClickHouse cannot find in the message alone: the text of the other default
+// search fields, and the words of any text that is not ASCII. For most lines it is empty.
+const WordsColumn = "_words"
+
+// searchText splits at ASCII separators into exactly the folded words of the default search fields,
+// and some longer tokens that are no word and that no search asks for.
+const searchText = "upper(concat(message, " + WordsColumn + "))"
+
+// AppendMessageWords appends to a value of WordsColumn the words that ClickHouse's tokenizer,
+// which takes every byte beyond ASCII for a letter, would miss in text.
+func AppendMessageWords(out []byte, text string) []byte {
+	if utf8.RuneCountInString(text) == len(text) {
+		return out
+	}
+	separates := func(r rune) bool { return r < utf8.RuneSelf && !syntax.IsWordRune(r) }
+	for token := range strings.FieldsFuncSeq(text, separates) {
+		if utf8.RuneCountInString(token) == len(token) {
+			continue
+		}
+		for start, end := range syntax.Words(token) {
+			out = syntax.AppendFolded(append(out, ' '), token[start:end])
+		}
+	}
+	return out
 }
 
-// Tokens returns SQL for the array of a text's folded words.
-func Tokens(text string) string { return "tokens(" + Fold(text) + ")" }
+// AppendCauseWords appends the text of a default search field other than the message to a value of WordsColumn.
+func AppendCauseWords(out []byte, text string) []byte {
+	return AppendMessageWords(append(append(out, ' '), text...), text)
+}
 
 // WordIndex is a skip index that can narrow a search for words.
 type WordIndex struct {
@@ -47,58 +65,53 @@ const (
 	LetterPostings WordIndexKind = iota
 	// DigitBloom knows roughly where the words are that LetterPostings leaves out.
 	DigitBloom
-	// WordBloom knows roughly where any word is.
-	WordBloom
-	// The indexes that an owner can ask for.
-	OwnTokenBF
-	OwnNgramBF
-	OwnText
+	// The rest are on one column. They know the words of ASCII values, and have NotASCII for any other.
+	ColumnBloom
+	ColumnTokenBF
+	ColumnNgramBF
+	ColumnText
 )
 
-// searchText is the message and the default search fields as one text.
-func (g *Generation) searchText() string {
-	parts := []string{record.Message, "arrayStringConcat(mapValues(" + causeMap + "), ' ')"}
-	for _, column := range g.Columns {
-		if column.inSearchText() {
-			parts = append(parts, "ifNull("+column.Name+", '')")
-		}
-	}
-	return "concat(" + strings.Join(parts, ", ' ', ") + ")"
+// NotASCII is the token that stands for a value whose words a column's index does not know.
+// It is in lower case, which no folded word is.
+const NotASCII = "false"
+
+// SearchIndexes are the indexes that cover every Source with InSearchText, all together.
+func SearchIndexes() []WordIndex {
+	// A run of digits is replaced, not removed, so that order66 does not become the word ORDER.
+	return []WordIndex{{LetterPostings, "replaceRegexpAll(" + searchText + ", '[0-9]+', '0 0')"}, {DigitBloom, "tokens(" + searchText + ")"}}
+}
+
+// wordBloom is the index that a promoted column gets if it holds ids rather than labels.
+func (c Column) wordBloom() (WordIndex, bool) {
+	return WordIndex{ColumnBloom, "tokens(" + columnText(c.Name) + ")"}, c.Promoted && c.Type == models.StringColumn && !c.inSearchText()
 }
 
 func (c Column) inSearchText() bool {
 	return (c.Type == models.StringColumn || c.Type == models.LabelColumn) && syntax.IsDefaultSearchField(c.Field)
 }
 
-// SearchIndexes are the indexes that cover every Source with InSearchText, all together.
-func (g *Generation) SearchIndexes() []WordIndex {
-	text := g.searchText()
-	// A run of digits is replaced, not removed, so that order66 does not become the word ORDER.
-	return []WordIndex{{LetterPostings, "replaceRegexpAll(" + Fold(text) + ", '[0-9]+', '0 0')"}, {DigitBloom, Tokens(text)}}
-}
-
-// wordBloom is the index that a promoted column gets if it holds ids rather than labels.
-func (c Column) wordBloom() (WordIndex, bool) {
-	return WordIndex{WordBloom, Tokens(plainText(c.Name))}, c.Promoted && c.Type == models.StringColumn
-}
-
 // ownWordIndex is the index on column that an owner's choice stands for, if that is one for words.
 func ownWordIndex(column string, choice models.IndexType) (WordIndex, bool) {
 	kind, ok := map[models.IndexType]WordIndexKind{
-		models.TokenBFIndex: OwnTokenBF, models.NgramBFIndex: OwnNgramBF, models.TextIndex: OwnText,
+		models.TokenBFIndex: ColumnTokenBF, models.NgramBFIndex: ColumnNgramBF, models.TextIndex: ColumnText,
 	}[choice]
-	return WordIndex{kind, Fold(plainText(column))}, ok
+	return WordIndex{kind, columnText(column)}, ok
 }
 
-func plainText(column string) string { return "CAST(ifNull(" + column + ", ''), 'String')" }
+func columnText(column string) string {
+	text := "assumeNotNull(" + column + ")"
+	ascii := fmt.Sprintf("length(%[1]s) = lengthUTF8(%[1]s)", text)
+	return fmt.Sprintf("if(%[1]s, upper(%s), toString(toBool(%[1]s)))", ascii, text)
+}
 
 func (i WordIndex) definition() string {
 	return i.SQL + " TYPE " + map[WordIndexKind]string{
 		LetterPostings: "text(tokenizer = splitByNonAlpha, posting_list_codec = 'bitpacking')",
 		DigitBloom:     "bloom_filter(0.005) GRANULARITY 1",
-		WordBloom:      "bloom_filter(0.001) GRANULARITY 1",
-		OwnTokenBF:     "tokenbf_v1(32768, 3, 0) GRANULARITY 1",
-		OwnNgramBF:     "ngrambf_v1(3, 32768, 3, 0) GRANULARITY 1",
-		OwnText:        "text(tokenizer = splitByNonAlpha)",
+		ColumnBloom:    "bloom_filter(0.001) GRANULARITY 1",
+		ColumnTokenBF:  "tokenbf_v1(32768, 3, 0) GRANULARITY 1",
+		ColumnNgramBF:  "ngrambf_v1(3, 32768, 3, 0) GRANULARITY 1",
+		ColumnText:     "text(tokenizer = splitByNonAlpha)",
 	}[i.Kind]
 }

@@ -23,6 +23,8 @@
   <max_table_size_to_drop>0</max_table_size_to_drop>
   <max_partition_size_to_drop>0</max_partition_size_to_drop>
 
+  <!-- Merges can wait; a search or a sender cannot. -->
+  <os_threads_nice_value_merge_mutate>19</os_threads_nice_value_merge_mutate>
   <background_schedule_pool_size>16</background_schedule_pool_size>
   <merge_tree>
     <max_suspicious_broken_parts>1000</max_suspicious_broken_parts>

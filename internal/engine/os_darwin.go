@@ -9,7 +9,7 @@ import (
 
 func selfCommand() (*exec.Cmd, error) {
 	path, err := os.Executable()
-	return &exec.Cmd{Path: path}, err
+	return &exec.Cmd{Path: path, SysProcAttr: &syscall.SysProcAttr{Setsid: true, Setctty: true}}, err
 }
 
 // prepareChild stands in for Linux's parent-death signal, in case the engine is too

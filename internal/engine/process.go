@@ -42,7 +42,7 @@ func spawn(dir, library string, log *slog.Logger) (*process, error) {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		var err error
-		p.terminal, err = pty.Start(cmd)
+		p.terminal, err = pty.StartWithAttrs(cmd, nil, cmd.SysProcAttr)
 		started <- err
 		if err != nil {
 			return

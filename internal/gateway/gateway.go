@@ -55,6 +55,11 @@ func New(logs *logdb.DB, limits Limits) *Gateway {
 			"max_expanded_ast_elements": 5_000_000,
 			// An answer never depends on what was asked before.
 			"use_query_condition_cache": 0,
+			// A substring may be part of many words. Past this many, every message is read instead.
+			"text_index_like_max_postings_to_read": 5000,
+			// The tables have neither, and looking for them costs each statement half a millisecond.
+			"use_statistics":           0,
+			"optimize_use_projections": 0,
 			// Compiling takes longer than most searches do.
 			"compile_expressions":           0,
 			"compile_aggregate_expressions": 0,

@@ -6,6 +6,7 @@ import (
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/internal/record"
+	"github.com/logbay/logbay/internal/syntax"
 	"github.com/logbay/logbay/models"
 )
 
@@ -17,7 +18,7 @@ type block struct {
 
 // batch describes the block for the ledger. Lines that have no time get arrival.
 func (b block) batch(arrival int64) catalog.Batch {
-	batch := catalog.Batch{Days: catalog.Days{}, Columns: b.columns}
+	batch := catalog.Batch{Days: catalog.Days{}, Fill: b.fill}
 	for _, c := range b.chunks {
 		for i := range c.lines {
 			if c.lines[i].time == 0 {
@@ -68,28 +69,26 @@ type route struct {
 	declaredType       models.ColumnType
 	declared, promoted *logdb.Column
 	entries            *logdb.MapColumn
+	// cause is set for the text of a default search field.
+	cause bool
 }
 
-func (b block) columns(firstID int64) []logdb.Input {
-	var inputs []logdb.Input
+func (b block) fill(out *logdb.Block, firstID int64) {
 	columns := map[string]*logdb.Column{}
-	add := func(name string, of models.ColumnType, nullable bool) {
-		columns[name] = logdb.NewColumn(name, of, nullable)
-		inputs = append(inputs, columns[name])
-	}
+	add := func(name string, of models.ColumnType, nullable bool) { columns[name] = out.Column(name, of, nullable) }
 	for _, core := range catalog.CoreColumns() {
 		add(core.Name, core.Type, false)
 	}
 	add(record.ID, logdb.IDColumn, false)
 	add(catalog.ClassColumn, models.LabelColumn, false)
+	add(catalog.WordsColumn, models.StringColumn, false)
 	generation := b.table.Current()
 	for _, column := range generation.Columns {
 		add(column.Name, column.Type, true)
 	}
-	maps := map[string]*logdb.MapColumn{}
+	var maps []*logdb.MapColumn
 	for _, holder := range catalog.Maps() {
-		maps[holder.Name] = logdb.NewMapColumn(holder.Name, holder.Type)
-		inputs = append(inputs, maps[holder.Name])
+		maps = append(maps, out.MapColumn(holder.Name, holder.Type))
 	}
 
 	firstRow := 0
@@ -98,13 +97,13 @@ func (b block) columns(firstID int64) []logdb.Input {
 		for i, field := range c.fields {
 			declared, _ := generation.Declared(field.name)
 			promoted, _ := generation.PromotedColumn(field.name, field.kind)
-			routes[i] = route{declared.Type, columns[declared.Name], columns[promoted.Name], maps[catalog.MapFor(field.name, field.kind).Name]}
+			cause := field.kind == record.String && syntax.IsDefaultSearchField(field.name)
+			routes[i] = route{declared.Type, columns[declared.Name], columns[promoted.Name], maps[field.kind], cause}
 		}
 		b.fillCore(c, columns, firstRow, firstID)
-		fillCustom(c, routes, firstRow)
+		fillCustom(c, routes, columns[catalog.WordsColumn], firstRow)
 		firstRow += len(c.lines)
 	}
-	return inputs
 }
 
 func (b block) fillCore(c *chunk, columns map[string]*logdb.Column, firstRow int, firstID int64) {
@@ -122,12 +121,17 @@ func (b block) fillCore(c *chunk, columns map[string]*logdb.Column, firstRow int
 	}
 }
 
-func fillCustom(c *chunk, routes []route, firstRow int) {
+func fillCustom(c *chunk, routes []route, wordsColumn *logdb.Column, firstRow int) {
+	var words []byte
 	start := 0
 	for i, line := range c.lines {
 		row := firstRow + i
+		words = catalog.AppendMessageWords(words[:0], c.view(line.message))
 		for _, cell := range c.cells[start:line.cellsEnd] {
 			value, to := c.value(cell), &routes[cell.field]
+			if to.cause {
+				words = catalog.AppendCauseWords(words, value.Text)
+			}
 			if to.declared != nil {
 				if fitted, fits := fit(value, to.declaredType, c.zone); fits {
 					to.declared.Set(row, &fitted)
@@ -140,6 +144,7 @@ func fillCustom(c *chunk, routes []route, firstRow int) {
 				to.entries.Add(row, c.fields[cell.field].name, &value)
 			}
 		}
+		wordsColumn.Set(row, &record.Value{Text: string(words)})
 		start = line.cellsEnd
 	}
 }

@@ -80,7 +80,7 @@ func (p *promoter) observe(generation *catalog.Generation, chunks []*chunk) []mo
 func (p *promoter) usageOf(generation *catalog.Generation, field fieldUse) *usage {
 	_, declared := generation.Declared(field.name)
 	_, promoted := generation.PromotedColumn(field.name, field.kind)
-	if declared || promoted || !catalog.Promotable(field.name, field.kind) {
+	if declared || promoted || field.kind == record.Array {
 		return nil
 	}
 	if p.usage[field.fieldKey] == nil && (len(p.usage) < windowNames || field.lines >= promoteLines) {

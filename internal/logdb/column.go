@@ -47,16 +47,22 @@ type Column struct {
 	ips    proto.ColIPv6
 	keys   proto.ColUInt32
 	keyOf  map[string]uint32
+	// A label often repeats the one before.
+	lastLabel string
+	lastKey   uint32
 }
 
-// NewColumn returns an empty column.
-func NewColumn(name string, of models.ColumnType, nullable bool) *Column {
-	c := &Column{name: name, of: of, nullable: nullable}
+// reset empties the column for another insert, and keeps its memory.
+func (c *Column) reset(name string, of models.ColumnType, nullable bool) {
+	c.texts.Reset()
+	clear(c.keyOf)
+	*c = Column{
+		name: name, of: of, nullable: nullable, keyOf: c.keyOf, texts: c.texts,
+		nulls: c.nulls[:0], ints: c.ints[:0], floats: c.floats[:0], bools: c.bools[:0], ips: c.ips[:0], keys: c.keys[:0],
+	}
 	if of == models.LabelColumn {
-		c.keyOf = map[string]uint32{}
 		c.texts.Append("") // key 0 stands for NULL
 	}
-	return c
 }
 
 // Set gives a row its value. Rows must come in order, and those that are skipped are NULL.
@@ -71,13 +77,7 @@ func (c *Column) Set(row int, value *record.Value) {
 	case models.StringColumn:
 		c.texts.Append(value.Text)
 	case models.LabelColumn:
-		key, known := c.keyOf[value.Text]
-		if !known {
-			key = uint32(c.texts.Rows())
-			c.keyOf[value.Text] = key
-			c.texts.Append(value.Text)
-		}
-		c.keys = append(c.keys, key)
+		c.keys = append(c.keys, c.key(value.Text))
 	case models.FloatColumn:
 		c.floats = append(c.floats, value.Number)
 	case models.IntColumn, models.TimeColumn, IDColumn:
@@ -88,6 +88,17 @@ func (c *Column) Set(row int, value *record.Value) {
 		address, _ := netip.ParseAddr(value.Text)
 		c.ips = append(c.ips, address.As16())
 	}
+}
+
+func (c *Column) key(label string) uint32 {
+	if c.lastKey == 0 || label != c.lastLabel {
+		if c.lastLabel, c.lastKey = label, c.keyOf[label]; c.lastKey == 0 {
+			c.lastKey = uint32(c.texts.Rows())
+			c.keyOf[label] = c.lastKey
+			c.texts.Append(label)
+		}
+	}
+	return c.lastKey
 }
 
 func (c *Column) padTo(rows int) {
@@ -141,11 +152,6 @@ func (c *Column) finish(rows int) proto.InputColumn {
 type MapColumn struct {
 	ends         proto.ColUInt64
 	keys, values *Column
-}
-
-// NewMapColumn returns an empty map column.
-func NewMapColumn(name string, of models.ColumnType) *MapColumn {
-	return &MapColumn{keys: NewColumn("", models.LabelColumn, false), values: NewColumn(name, of, false)}
 }
 
 // Add puts an entry in a row's map. Rows must come in order.

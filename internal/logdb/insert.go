@@ -32,16 +32,15 @@ func newInsertPool(ctx context.Context, options *clickhouse.Options) (*chpool.Po
 	})
 }
 
-// Input is a Column or a MapColumn.
-type Input interface {
-	finish(rows int) proto.InputColumn
-}
-
-// Insert returns once the rows are on disk. After an error any of them may be stored,
+// Insert returns once the rows that fill gives are on disk. After an error any of them may be stored,
 // and the insert may still be running: StoredIDs finds out, by the same id.
-func (db *DB) Insert(ctx context.Context, id, table string, rows int, columns []Input) error {
-	input := make(proto.Input, len(columns))
-	for i, column := range columns {
+func (db *DB) Insert(ctx context.Context, id, table string, rows int, fill func(*Block)) error {
+	block := db.blocks.Get().(*Block)
+	defer db.blocks.Put(block)
+	block.used, block.inputs = 0, nil
+	fill(block)
+	input := make(proto.Input, len(block.inputs))
+	for i, column := range block.inputs {
 		input[i] = column.finish(rows)
 	}
 	client, err := db.liveInsertClient(ctx)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/ClickHouse/ch-go/chpool"
@@ -26,6 +27,7 @@ const (
 type DB struct {
 	reader, admin driver.Conn
 	inserts       *chpool.Pool
+	blocks        sync.Pool
 }
 
 // Open connects with two accounts, which may be the same: one that changes tables, and one that only reads them.
@@ -42,7 +44,7 @@ func Open(ctx context.Context, writerDSN, readerDSN string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{reader: reader, admin: admin, inserts: inserts}
+	db := &DB{reader: reader, admin: admin, inserts: inserts, blocks: sync.Pool{New: func() any { return &Block{} }}}
 	if err := db.checkServer(options); err != nil {
 		_ = db.Close()
 		return nil, err
@@ -68,8 +70,8 @@ func (db *DB) checkServer(options *clickhouse.Options) error {
 		return fault.New(fault.Busy, "ClickHouse at %s cannot be used (%v); check that it runs, and the account and database in --clickhouse.",
 			options.Addr[0], err)
 	}
-	// The text index became generally available in this release.
-	if oldest := (proto.Version{Major: 26, Minor: 2}); !proto.CheckMinVersion(oldest, server.Version) {
+	// The tables use index and storage settings that came with this release.
+	if oldest := (proto.Version{Major: 26, Minor: 7}); !proto.CheckMinVersion(oldest, server.Version) {
 		return fault.New(fault.Invalid, "ClickHouse at %s is version %s; upgrade it to %d.%d or later.",
 			options.Addr[0], server.Version, oldest.Major, oldest.Minor)
 	}

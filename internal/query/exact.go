@@ -15,7 +15,7 @@ import (
 )
 
 // test is the exact test of a term on one source. It alone decides what matches; indexes only narrow.
-func (c *filterCompiler) test(term syntax.Term, source catalog.Source) string {
+func (c *filterCompiler) test(term term, source catalog.Source) string {
 	switch {
 	case source.Type == catalog.ArrayType:
 		return c.testArray(term, source)
@@ -32,7 +32,15 @@ func (c *filterCompiler) test(term syntax.Term, source catalog.Source) string {
 	}
 }
 
-func (c *filterCompiler) testLiteral(term syntax.Term, source catalog.Source) string {
+func (c *filterCompiler) testLiteral(term term, source catalog.Source) string {
+	if words := term.anyWord; len(words) > 0 && source.Type != models.StringColumn && source.Type != models.LabelColumn {
+		conditions := make([]string, len(words))
+		for i, word := range words {
+			term.Value.Parts, term.anyWord = []string{word}, nil
+			conditions[i] = c.testLiteral(term, source)
+		}
+		return or(conditions...)
+	}
 	text := term.Value.Parts[0]
 	switch source.Type {
 	case models.IntColumn, models.FloatColumn:
@@ -64,19 +72,27 @@ func (c *filterCompiler) testLiteral(term syntax.Term, source catalog.Source) st
 }
 
 // matches tests the source's text.
-func matches(term syntax.Term, source catalog.Source) string {
+func matches(term term, source catalog.Source) string {
+	text, quick := textOf(source), always
 	var pattern string
 	switch {
+	case len(term.anyWord) > 1:
+		pattern = syntax.AnyWordPattern(term.anyWord)
 	case term.Op == syntax.Regexp:
 		pattern = "(?-s)" + term.Value.Parts[0] // ClickHouse lets a dot match a newline, and RE2 does not
 	case term.Op == syntax.Has:
 		pattern = term.Value.WordPattern()
+		// A plain search is several times faster than the pattern. K and S are left out, as each has a third case beyond ASCII.
+		part := longestRun(fold(strings.Join(term.Value.Parts, " ")), func(r rune) bool { return r > ' ' && r < 0x7F && r != 'K' && r != 'S' })
+		if len(part) >= 3 && source.Type == models.StringColumn {
+			quick = "positionCaseInsensitive(" + text + ", " + logdb.Quote(part) + ") > 0"
+		}
 	case len(term.Value.Parts) > 1:
 		pattern = term.Value.WholePattern()
 	default:
-		return textOf(source) + " = " + logdb.Quote(term.Value.Parts[0])
+		return text + " = " + logdb.Quote(term.Value.Parts[0])
 	}
-	return "match(" + textOf(source) + ", " + logdb.Quote(pattern) + ")"
+	return and(quick, "match("+text+", "+logdb.Quote(pattern)+")")
 }
 
 // bound compares a source with one end of a range. The operator is > or <.
@@ -120,7 +136,7 @@ func (e *UnreadableTime) Error() string { return e.Fault.Error() }
 func (e *UnreadableTime) Unwrap() error { return e.Fault }
 
 // testLevel reads the term's values as stored levels were read, and orders the known ones by severity.
-func (c *filterCompiler) testLevel(term syntax.Term, source catalog.Source) string {
+func (c *filterCompiler) testLevel(term term, source catalog.Source) string {
 	source.Core = ""
 	// wanted are texts of which a matching level holds one, where that is known.
 	var wanted []string
@@ -144,7 +160,7 @@ func (c *filterCompiler) testLevel(term syntax.Term, source catalog.Source) stri
 	return and("level != ''", condition)
 }
 
-func (c *filterCompiler) levelRange(term syntax.Term, source catalog.Source) (levels []string, condition string) {
+func (c *filterCompiler) levelRange(term term, source catalog.Source) (levels []string, condition string) {
 	levels = record.Levels()
 	first, last := 0, len(levels)-1
 	for _, end := range []struct {
@@ -170,7 +186,7 @@ func (c *filterCompiler) levelRange(term syntax.Term, source catalog.Source) (le
 }
 
 // testArray matches if any element does. An element that is an object or an array counts as its JSON text.
-func (c *filterCompiler) testArray(term syntax.Term, source catalog.Source) string {
+func (c *filterCompiler) testArray(term term, source catalog.Source) string {
 	if term.Op == syntax.Exists && term.Field.Type == syntax.AnyType {
 		return present(source)
 	}

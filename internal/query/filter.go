@@ -2,9 +2,11 @@ package query
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/syntax"
 	"github.com/logbay/logbay/models"
 )
@@ -26,13 +28,13 @@ func (c *filterCompiler) node(node syntax.Node) string {
 	case syntax.And:
 		return and(c.nodes(node)...)
 	case syntax.Or:
-		return or(c.nodes(node)...)
+		return c.alternatives(node)
 	case syntax.Not:
 		defer func(outer bool) { c.negated = outer }(c.negated)
 		c.negated = true
 		return not(c.node(node.Node))
 	case syntax.Term:
-		return c.term(node)
+		return c.term(term{Term: node})
 	default:
 		return always
 	}
@@ -46,13 +48,50 @@ func (c *filterCompiler) nodes(nodes []syntax.Node) []string {
 	return conditions
 }
 
-func (c *filterCompiler) term(term syntax.Term) string {
-	words := wordsOf(term)
+// term is a syntax.Term, or several that differ only in the one word that each looks for.
+type term struct {
+	syntax.Term
+	anyWord []string
+}
+
+// alternatives joins the words that are sought in one place. A pasted list of a thousand ids
+// then costs one pass over each line, not a thousand.
+func (c *filterCompiler) alternatives(nodes syntax.Or) string {
+	var conditions []string
+	var joined []term
+	for _, node := range nodes {
+		t, ok := node.(syntax.Term)
+		if !ok || !isOneWord(t) || t.Field.Name == record.Level {
+			conditions = append(conditions, c.node(node))
+			continue
+		}
+		word := t.Value.Parts[0]
+		at := slices.IndexFunc(joined, func(other term) bool { return other.Field == t.Field && hasDigit(other.anyWord[0]) == hasDigit(word) })
+		if at < 0 {
+			at, joined = len(joined), append(joined, term{Term: t})
+		}
+		joined[at].anyWord = append(joined[at].anyWord, word)
+	}
+	for _, t := range joined {
+		conditions = append(conditions, c.term(t))
+	}
+	return or(conditions...)
+}
+
+func isOneWord(t syntax.Term) bool {
+	parts := t.Value.Parts
+	return t.Op == syntax.Has && len(parts) == 1 && parts[0] != "" && strings.TrimLeftFunc(parts[0], syntax.IsWordRune) == ""
+}
+
+func (c *filterCompiler) term(t term) string {
+	words := wordsOf(t)
 	var inSearchText, elsewhere []string
-	for _, source := range c.sources(term.Field) {
-		condition := c.test(term, source)
+	for _, source := range c.sources(t.Field) {
+		condition := c.test(t, source)
 		if source.Over != "" {
 			condition = anyOf(catalog.Element, source.Over, condition)
+		} else if c.negated && source.Core == "" {
+			condition = definite(condition)
 		}
 		condition = and(c.narrow(source.Indexes, words), condition)
 		if source.InSearchText {
@@ -61,9 +100,9 @@ func (c *filterCompiler) term(term syntax.Term) string {
 			elsewhere = append(elsewhere, condition)
 		}
 	}
-	indexed := c.narrow(c.generation.SearchIndexes(), words)
-	// For one plain word in the very text that is indexed, the index is the exact test, and no message need be read.
-	if !words.plain || term.Field.Scope != syntax.Default || len(c.table.Settings.SearchFields) > 0 {
+	indexed := c.narrow(catalog.SearchIndexes(), words)
+	// Asked for just a word, in the very text that it holds, the index is the exact test, and no message need be read.
+	if !words.enough || t.Field.Scope != syntax.Default || len(c.table.Settings.SearchFields) > 0 {
 		indexed = and(indexed, or(inSearchText...))
 	}
 	return or(append([]string{indexed}, elsewhere...)...)

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A condition may be NULL, which counts as false. AND and OR keep that meaning, and not restores it.
+// A condition may be NULL, which counts as false. AND and OR keep that meaning; NOT needs a definite condition.
 const (
 	always = "1"
 	never  = "0"
@@ -36,7 +36,15 @@ func not(condition string) string {
 	case never:
 		return always
 	}
-	return "NOT ifNull(" + condition + ", 0)"
+	return "NOT (" + condition + ")"
+}
+
+// definite turns NULL into false.
+func definite(condition string) string {
+	if condition == always || condition == never {
+		return condition
+	}
+	return "ifNull(" + condition + ", 0)"
 }
 
 // anyOf applies a condition on variable to each element of an array.
@@ -44,5 +52,5 @@ func anyOf(variable, array, condition string) string {
 	if condition == never {
 		return never
 	}
-	return "arrayExists(" + variable + " -> ifNull(" + condition + ", 0), " + array + ")"
+	return "arrayExists(" + variable + " -> " + definite(condition) + ", " + array + ")"
 }

@@ -76,15 +76,15 @@ func rowColumns(g *catalog.Generation, columns []catalog.Column) string {
 
 func scanRow(scanner logdb.Scanner, columns []catalog.Column) (record.Row, error) {
 	var (
-		row                   record.Row
-		at                    time.Time
-		texts, arrays, causes map[string]string
-		numbers               map[string]float64
-		integers              map[string]int64
-		booleans              map[string]bool
+		row           record.Row
+		at            time.Time
+		texts, arrays map[string]string
+		numbers       map[string]float64
+		integers      map[string]int64
+		booleans      map[string]bool
 	)
 	// The maps are in the order of catalog.Maps.
-	targets := []any{&at, &row.ID, &row.Domain, &row.Level, &row.Host, &row.Message, &texts, &numbers, &integers, &booleans, &arrays, &causes}
+	targets := []any{&at, &row.ID, &row.Domain, &row.Level, &row.Host, &row.Message, &texts, &numbers, &integers, &booleans, &arrays}
 	cells := make([]cell, len(columns))
 	for i, column := range columns {
 		cells[i].kind = kindOf(column.Type)
@@ -100,7 +100,6 @@ func scanRow(scanner logdb.Scanner, columns []catalog.Column) (record.Row, error
 		}
 	}
 	row.Fields = appendEntries(row.Fields, texts, record.Text)
-	row.Fields = appendEntries(row.Fields, causes, record.Text)
 	row.Fields = appendEntries(row.Fields, integers, record.Integer)
 	row.Fields = appendEntries(row.Fields, numbers, func(n float64) record.Value { return record.Value{Kind: record.Number, Number: n} })
 	row.Fields = appendEntries(row.Fields, booleans, func(b bool) record.Value { return record.Value{Kind: record.Bool, Bool: b} })

@@ -3,7 +3,6 @@ package query
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/logbay/logbay/internal/catalog"
@@ -18,67 +17,61 @@ const (
 	minFragment = 4
 )
 
-// words is what any text that matches a term must contain.
+// words is what any text that matches a term must contain, folded.
 type words struct {
 	whole []string
+	// anyOne says that one of whole is enough.
+	anyOne bool
 	// fragment is ASCII letters from a word that a wildcard leaves open.
 	fragment string
-	// plain says that the term asks for nothing but one word of ASCII letters.
-	plain bool
+	// enough says that the term asks for nothing more, and that none of it has digits.
+	enough bool
 }
 
-func wordsOf(term syntax.Term) words {
+func wordsOf(t term) words {
 	var w words
-	if term.Op != syntax.Has && term.Op != syntax.Equals {
+	if t.Op != syntax.Has && t.Op != syntax.Equals {
 		return w
 	}
-	parts := term.Value.Parts
+	if len(t.anyWord) > 0 {
+		for _, word := range t.anyWord {
+			w.whole = append(w.whole, fold(word))
+		}
+		w.anyOne, w.enough = true, !hasDigit(w.whole[0])
+		return w
+	}
+	parts := t.Value.Parts
 	for i, part := range parts {
-		for start, end := range wordSpans(part) {
+		for start, end := range syntax.Words(part) {
 			first, _ := utf8.DecodeRuneInString(part[start:])
-			open := syntax.IsWordRune(first) && (start == 0 && i > 0 || end == len(part) && i < len(parts)-1)
-			if !open {
-				w.whole = append(w.whole, part[start:end])
-				continue
-			}
-			for letters := range strings.FieldsFuncSeq(part[start:end], func(r rune) bool { return !isASCIILetter(r) }) {
-				if len(letters) >= max(minFragment, len(w.fragment)+1) {
-					w.fragment = letters
-				}
+			if open := syntax.IsWordRune(first) && (start == 0 && i > 0 || end == len(part) && i < len(parts)-1); !open {
+				w.whole = append(w.whole, fold(part[start:end]))
+			} else if letters := longestRun(fold(part[start:end]), isUpper); len(letters) >= max(minFragment, len(w.fragment)+1) {
+				w.fragment = letters
 			}
 		}
 	}
 	w.whole = w.whole[:min(len(w.whole), maxWords)]
-	w.plain = term.Op == syntax.Has && len(parts) == 1 && parts[0] != "" &&
-		!strings.ContainsFunc(parts[0], func(r rune) bool { return !isASCIILetter(r) })
+	oneWord := len(parts) == 1 && len(w.whole) == 1 && w.whole[0] == fold(parts[0]) && !hasDigit(parts[0])
+	oneFragment := w.fragment != "" && len(parts) == 3 && parts[0]+parts[2] == "" && w.fragment == fold(parts[1])
+	w.enough = t.Op == syntax.Has && (oneWord || oneFragment)
 	return w
 }
 
-// wordSpans yields the start and end of each word. In a script without spaces, each letter is one.
-func wordSpans(text string) func(yield func(start, end int) bool) {
-	return func(yield func(start, end int) bool) {
-		for start := 0; start < len(text); {
-			first, length := utf8.DecodeRuneInString(text[start:])
-			if syntax.IsWordRune(first) {
-				length = len(text[start:]) - len(strings.TrimLeftFunc(text[start:], syntax.IsWordRune))
-			}
-			if (syntax.IsWordRune(first) || unicode.IsLetter(first)) && !yield(start, start+length) {
-				return
-			}
-			start += length
+func fold(word string) string { return string(syntax.AppendFolded(nil, word)) }
+
+func longestRun(text string, of func(rune) bool) (longest string) {
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return !of(r) }) {
+		if len(run) > len(longest) {
+			longest = run
 		}
 	}
+	return longest
 }
 
-func isASCIILetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
+func isUpper(r rune) bool { return 'A' <= r && r <= 'Z' }
 
 func hasDigit(word string) bool { return strings.ContainsAny(word, "0123456789") }
-
-func isASCII(text string) bool { return utf8.RuneCountInString(text) == len(text) }
-
-func (w words) where(keep func(string) bool) []string {
-	return slices.DeleteFunc(slices.Clone(w.whole), func(word string) bool { return !keep(word) })
-}
 
 // narrow is a condition that indexes can answer, and that holds wherever the words are.
 func (c *filterCompiler) narrow(indexes []catalog.WordIndex, w words) string {
@@ -87,44 +80,50 @@ func (c *filterCompiler) narrow(indexes []catalog.WordIndex, w words) string {
 		switch index.Kind {
 		case catalog.LetterPostings:
 			// Not a hint: this index answers for single rows, so the exact test runs on those alone.
-			letters := w.where(func(word string) bool { return !hasDigit(word) })
-			conditions = append(conditions, hasWords("hasAllTokens", index, letters), c.hint(contains(index, w.fragment)))
+			conditions = append(conditions, w.without(hasDigit).in(index))
 		case catalog.DigitBloom:
-			conditions = append(conditions, c.hint(hasWords("hasAll", index, w.where(hasDigit))))
-		case catalog.WordBloom:
-			conditions = append(conditions, c.hint(hasWords("hasAll", index, w.whole)))
-		case catalog.OwnText:
-			conditions = append(conditions, c.hint(hasWords("hasAllTokens", index, w.whole)))
-		case catalog.OwnTokenBF:
-			for _, word := range w.where(isASCII) {
-				conditions = append(conditions, c.hint("hasToken("+index.SQL+", "+logdb.Quote(strings.ToUpper(word))+")"))
-			}
-		case catalog.OwnNgramBF:
-			for _, word := range append(w.where(isASCII), w.fragment) {
-				conditions = append(conditions, c.hint(contains(index, word)))
-			}
+			conditions = append(conditions, c.hint(w.without(func(word string) bool { return !hasDigit(word) }).in(index)))
+		default:
+			conditions = append(conditions, c.hint(or(w.in(index), words{whole: []string{catalog.NotASCII}}.in(index))))
 		}
 	}
 	return and(conditions...)
 }
 
-func hasWords(function string, index catalog.WordIndex, words []string) string {
-	if len(words) == 0 {
-		return always
-	}
-	text := strings.Join(words, " ")
-	folded := "[" + logdb.QuoteAll(strings.Fields(strings.ToUpper(text))) + "]"
-	if !isASCII(text) {
-		// Only the server knows how it folds other scripts.
-		folded = catalog.Tokens(logdb.Quote(text))
-	}
-	return function + "(" + index.SQL + ", " + folded + ")"
+// without leaves out the words that an index does not know. Those of anyOne all have digits, or none has.
+func (w words) without(unknown func(string) bool) words {
+	w.whole = slices.DeleteFunc(slices.Clone(w.whole), unknown)
+	return w
 }
 
-// contains looks for ASCII letters and digits, which mean nothing special to LIKE.
-func contains(index catalog.WordIndex, text string) string {
-	if text == "" {
-		return always
+// in asks an index for the words.
+func (w words) in(index catalog.WordIndex) string {
+	all, anyOne, join := "hasAll", "hasAny", and
+	if index.Kind == catalog.LetterPostings || index.Kind == catalog.ColumnText {
+		all, anyOne = "hasAllTokens", "hasAnyTokens"
 	}
-	return index.SQL + " LIKE " + logdb.Quote("%"+strings.ToUpper(text)+"%")
+	if w.anyOne {
+		all, join = anyOne, or
+	}
+	// Words hold nothing that is special to LIKE.
+	like := func(text string) string { return index.SQL + " LIKE " + logdb.Quote("%"+text+"%") }
+	var each []string
+	for _, word := range w.whole {
+		switch index.Kind {
+		case catalog.ColumnNgramBF:
+			each = append(each, like(word))
+		case catalog.ColumnTokenBF:
+			each = append(each, "hasToken("+index.SQL+", "+logdb.Quote(word)+")")
+		}
+	}
+	condition := always
+	if len(each) > 0 {
+		condition = join(each...)
+	} else if len(w.whole) > 0 {
+		condition = all + "(" + index.SQL + ", [" + logdb.QuoteAll(w.whole) + "])"
+	}
+	if w.fragment != "" && (index.Kind == catalog.LetterPostings || index.Kind == catalog.ColumnNgramBF) {
+		return and(condition, like(w.fragment))
+	}
+	return condition
 }
