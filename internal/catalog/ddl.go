@@ -12,8 +12,10 @@ import (
 
 // Nothing is synced by default, and an acknowledged line must survive a power cut. A new part
 // keeps its columns in one file and its indexes in another, since syncing a file for each would double an insert's time.
+// A merge costs more than the insert did, so each takes many parts, and a line goes through few.
 const tableSettings = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
-    min_level_for_wide_part = 1, packed_skip_index_max_bytes = 1048576, allow_nullable_key = 1, auto_statistics_types = '',
+    min_level_for_wide_part = 1, merge_selector_base = 16, packed_skip_index_max_bytes = 1048576,
+    allow_nullable_key = 1, auto_statistics_types = '',
     nullable_serialization_version = 'allow_sparse', ratio_of_defaults_for_sparse_serialization = 0.6`
 
 // CoreColumns are the columns that every line has, apart from its _id.

@@ -24,6 +24,8 @@
   <max_partition_size_to_drop>0</max_partition_size_to_drop>
 
   <!-- Merges can wait; a search or a sender cannot. -->
+  <background_pool_size>{{.MergeThreads}}</background_pool_size>
+  <background_merges_mutations_concurrency_ratio>4</background_merges_mutations_concurrency_ratio>
   <os_threads_nice_value_merge_mutate>19</os_threads_nice_value_merge_mutate>
   <background_schedule_pool_size>16</background_schedule_pool_size>
   <merge_tree>

@@ -88,6 +88,8 @@ func (o *output) read(line string) {
 		return
 	case strings.Contains(text, "Temporarily pause scheduling of tasks"):
 		return // idle tables taking turns in a small pool
+	case strings.Contains(text, "MergeMutateSelectedEntry was not finalized"):
+		return // a merge that a stop cut short
 	}
 	o.last = o.parse(text)
 	if level != "Fatal" && !o.limit.Allow() {

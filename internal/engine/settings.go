@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"text/template"
@@ -49,6 +50,9 @@ func newSettings(memory uint64) settings {
 
 // Share is that percentage of the engine's memory, in bytes.
 func (s settings) Share(percent uint64) uint64 { return s.Memory / 100 * percent }
+
+// MergeThreads leaves half of the processors to searches and senders.
+func (settings) MergeThreads() int { return max(1, runtime.GOMAXPROCS(0)/2) }
 
 func (s settings) write(dir string) error {
 	files := template.Must(template.ParseFS(templates, serverFile, usersFile))

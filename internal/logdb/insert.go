@@ -25,6 +25,8 @@ func newInsertPool(ctx context.Context, options *clickhouse.Options) (*chpool.Po
 			Settings: []ch.Setting{
 				// An answer must mean that the rows are on disk, and the ledger decides what is a repeat.
 				ch.SettingInt("async_insert", 0), ch.SettingInt("insert_deduplicate", 0),
+				// One block gains nothing from being handed between threads.
+				ch.SettingInt("max_threads", 1), ch.SettingInt("max_insert_threads", 1),
 				// A backfill may cover any number of days.
 				ch.SettingInt("max_partitions_per_insert_block", 0),
 			},
