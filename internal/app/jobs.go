@@ -29,7 +29,8 @@ type jobs struct {
 func newJobs(meta *metadb.DB, tables *catalog.Catalog, node string, cfg Config) *jobs {
 	return &jobs{meta: meta, node: node, cfg: cfg, all: []job{
 		{"reconcile tables", 5 * time.Minute, func(ctx context.Context, _ time.Time) error { return tables.Reconcile(ctx) }},
-		{"settle batches", 10 * time.Second, tables.Settle},
+		{"settle batches", 10 * time.Second, func(ctx context.Context, _ time.Time) error { return tables.Settle(ctx) }},
+		{"prune batches", 10 * time.Minute, tables.Prune},
 		{"drop expired logs", time.Minute, tables.Expire},
 	}}
 }

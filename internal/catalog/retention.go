@@ -96,7 +96,7 @@ func (c *Catalog) expireTable(ctx context.Context, id int64, now time.Time) erro
 	}
 	for _, partition := range partitions[id] {
 		// The whole day must be past, or a line that is being written could go down with it.
-		end := time.Unix(partition.NewestUnix, 0).Truncate(24 * time.Hour).Add(24 * time.Hour).UnixNano()
+		end := (partition.Day + 1) * int64(24*time.Hour)
 		if end > latest {
 			continue
 		}

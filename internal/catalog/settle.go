@@ -35,8 +35,8 @@ func (c *Catalog) Claims(ctx context.Context, tableID int64, key string) ([]mode
 	return claims, err
 }
 
-// Settle closes the batches that a crash or a failed insert left open, and forgets old ones.
-func (c *Catalog) Settle(ctx context.Context, now time.Time) error {
+// Settle closes the batches that a crash or a failed insert left open.
+func (c *Catalog) Settle(ctx context.Context) error {
 	var open []int64
 	if err := c.meta.Read(ctx).Model(&models.Batch{}).Where("open").Pluck("id", &open).Error; err != nil {
 		return err
@@ -48,6 +48,11 @@ func (c *Catalog) Settle(ctx context.Context, now time.Time) error {
 			}
 		}
 	}
+	return nil
+}
+
+// Prune forgets the batches that nothing can ask about any more.
+func (c *Catalog) Prune(ctx context.Context, now time.Time) error {
 	// A line's id is also its arrival time.
 	return c.meta.Write(ctx, func(tx *gorm.DB) error {
 		return tx.Exec(`DELETE FROM batches WHERE NOT open AND first_line_id < ?

@@ -90,6 +90,8 @@ func (o *output) read(line string) {
 		return // idle tables taking turns in a small pool
 	case strings.Contains(text, "MergeMutateSelectedEntry was not finalized"):
 		return // a merge that a stop cut short
+	case strings.Contains(text, "Removing temporary directory"):
+		return // an insert that a crash cut short, and that was never acknowledged
 	}
 	o.last = o.parse(text)
 	if level != "Fatal" && !o.limit.Allow() {

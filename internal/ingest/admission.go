@@ -13,15 +13,14 @@ import (
 )
 
 const (
-	// requestBytes is the most that one request holds: a chunk that it fills, and one that is being written.
-	requestBytes = 2 * chunkBytes
-	// MinMemory leaves room for one request of any size.
-	MinMemory = requestBytes
-	// A body up to smallBody is read before it is admitted, so it is charged only its real size.
-	smallBody = 128 << 10
+	// MinMemory is the most that one request holds: a chunk that it fills, and one that is being written.
+	MinMemory = 2 * chunkBytes
+	// A body under smallBody needs no share of the memory, so large uploads never hold up a shipper's few lines.
+	// maxRequests bounds those.
+	smallBody   = 128 << 10
+	maxRequests = 1024
 	// admissionWait lets a burst pass without errors.
 	admissionWait = 5 * time.Second
-	maxRequests   = 1024
 )
 
 // admission bounds the memory of the requests in flight. It decides once, before a request's first line is written.
@@ -30,33 +29,43 @@ type admission struct {
 	requests atomic.Int64
 }
 
-// admit returns the whole of body again, and what to call when its lines are written.
-func (a *admission) admit(ctx context.Context, body io.Reader) (whole io.Reader, release func(), err error) {
-	defer func() {
-		if err != nil {
-			a.requests.Add(-1)
-		}
-	}()
+// ticket is an admitted request.
+type ticket struct {
+	body io.Reader
+	// chunkBytes is how far it may fill a chunk.
+	chunkBytes int
+	release    func()
+}
+
+// admit lets in a request whose plain body is expected to be of some size, or -1. A wrong size costs only speed.
+func (a *admission) admit(ctx context.Context, body io.Reader, expected int64) (ticket, error) {
+	t := ticket{chunkBytes: 8 * smallBody, release: func() { a.requests.Add(-1) }}
 	if a.requests.Add(1) > maxRequests {
-		return nil, nil, overloaded()
+		t.release()
+		return t, overloaded()
 	}
-	start, readErr := io.ReadAll(io.LimitReader(body, smallBody))
-	charge := int64(requestBytes)
-	switch {
-	case readErr != nil:
-		charge, body = smallBody, failingReader{readErr}
-	case len(start) < smallBody:
-		charge = int64(len(start))
+	start, err := io.ReadAll(io.LimitReader(body, smallBody))
+	if err != nil {
+		body = failingReader{err}
 	}
+	if t.body = io.MultiReader(bytes.NewReader(start), body); len(start) < smallBody {
+		return t, nil
+	}
+	if t.chunkBytes = chunkBytes; expected >= 0 {
+		t.chunkBytes = int(min(chunkBytes, max(8*smallBody, 2*min(expected, chunkBytes))))
+	}
+	share, leave := 2*int64(t.chunkBytes), t.release
 	waiting, cancel := context.WithTimeout(ctx, admissionWait)
 	defer cancel()
-	if err := a.bytes.Acquire(waiting, charge); err != nil {
-		return nil, nil, overloaded()
+	if a.bytes.Acquire(waiting, share) != nil {
+		leave()
+		return t, overloaded()
 	}
-	return io.MultiReader(bytes.NewReader(start), body), func() {
-		a.bytes.Release(charge)
-		a.requests.Add(-1)
-	}, nil
+	t.release = func() {
+		a.bytes.Release(share)
+		leave()
+	}
+	return t, nil
 }
 
 func overloaded() error {

@@ -100,13 +100,17 @@ func (s *Service) receive(ctx context.Context, req Request, options decode.Optio
 		return err
 	}
 	defer func() { _ = plain.Close() }()
-	body, release, err := s.admission.admit(ctx, plain)
+	if req.ContentEncoding != "" {
+		req.Size = -1
+	}
+	admitted, err := s.admission.admit(ctx, plain, req.Size)
 	if err != nil {
 		return err
 	}
-	defer release()
+	defer admitted.release()
+	u.chunkBytes = admitted.chunkBytes
 	defer func() { _ = u.wait() }() // after a failure, which is the one to report
-	warnings, err := decode.Read(body, options, u.add)
+	warnings, err := decode.Read(admitted.body, options, u.add)
 	if err != nil {
 		return err
 	}

@@ -12,12 +12,13 @@ import (
 
 // upload takes one request's lines to the writer, and keeps the account of them.
 type upload struct {
-	table  *catalog.Table
-	writer *writer
-	spare  *sync.Pool
-	zone   *time.Location
-	now    time.Time
-	repeat *repeat // nil without a key
+	table      *catalog.Table
+	writer     *writer
+	spare      *sync.Pool
+	zone       *time.Location
+	now        time.Time
+	repeat     *repeat // nil without a key
+	chunkBytes int
 
 	// filling is read into while writing is on its way to disk.
 	filling, writing *chunk
@@ -56,7 +57,7 @@ func (u *upload) add(line *decode.Line) error {
 	}
 	u.filling.add(&line.Record)
 	u.accept(line.Record.Time)
-	if u.filling.size() >= chunkBytes {
+	if u.filling.size() >= u.chunkBytes {
 		return u.flush()
 	}
 	return nil

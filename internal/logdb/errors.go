@@ -42,7 +42,7 @@ func explain(ctx context.Context, err error) error {
 	case proto.ErrNotEnoughSpace:
 		return fault.Wrap(err, fault.Busy, "The disk that holds the logs is full. Free some space, or shorten a table's retention.")
 	case proto.ErrTooManyParts, proto.ErrTooManySimultaneousQueries, proto.ErrQueryWasCancelled:
-		return fault.Wrap(err, fault.Busy, "ClickHouse is overloaded. Try again in a moment.")
+		return overloaded(err)
 	}
 	if _, network := errors.AsType[net.Error](err); network || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
 		errors.Is(err, syscall.ECONNRESET) || errors.Is(err, clickhouse.ErrAcquireConnTimeout) {
@@ -59,6 +59,10 @@ func serverCode(err error) proto.Error {
 		return exception.Code
 	}
 	return 0
+}
+
+func overloaded(cause error) error {
+	return fault.Wrap(cause, fault.Busy, "ClickHouse is overloaded. Try again in a moment.")
 }
 
 func unavailable(cause error) error {

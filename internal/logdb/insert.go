@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 
 	"github.com/ClickHouse/ch-go"
 	"github.com/ClickHouse/ch-go/chpool"
 	"github.com/ClickHouse/ch-go/proto"
 	"github.com/ClickHouse/clickhouse-go/v2"
-
-	"github.com/logbay/logbay/internal/fault"
 )
 
 // Inserts go through ch-go, the layer under clickhouse-go, whose own appends spend
@@ -49,10 +46,17 @@ func (db *DB) Insert(ctx context.Context, id, table string, rows int, fill func(
 	if err != nil {
 		return unavailable(err)
 	}
-	defer client.Release()
-	err = explain(ctx, client.Do(ctx, ch.Query{QueryID: id, Body: input.Into(table), Input: input}))
-	if errors.Is(err, ErrOutOfMemory) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, net.ErrClosed) {
-		return fault.Wrap(err, fault.Busy, "ClickHouse is overloaded. Try again in a moment.")
+	if err = client.Do(ctx, ch.Query{QueryID: id, Body: input.Into(table), Input: input}); err == nil {
+		client.Release()
+		return nil
+	}
+	_ = client.Close() // it may have stopped halfway through a block
+	if !ch.IsException(err) {
+		return unavailable(err)
+	}
+	err = explain(ctx, err)
+	if errors.Is(err, ErrOutOfMemory) {
+		return overloaded(err)
 	}
 	return err
 }
@@ -66,8 +70,7 @@ func (db *DB) liveInsertClient(ctx context.Context) (client *chpool.Client, err 
 		if err = client.Ping(ctx); err == nil {
 			return client, nil
 		}
-		_ = client.Close()
-		client.Release()
+		_ = client.Close() // which also takes it out of the pool
 	}
 	return nil, err
 }

@@ -8,17 +8,17 @@ import (
 // Partition is a part of a table that can be dropped whole.
 type Partition struct {
 	Table, ID string
-	// Newest is the time of its newest line, rounded down to a second.
-	NewestUnix                 int64
+	// Day is the first part of its key, as days since 1970.
+	Day                        int64
 	Lines, DiskBytes, RawBytes uint64
 }
 
 // Partitions lists the partitions of the given tables.
 func (db *DB) Partitions(ctx context.Context, tables []string) ([]Partition, error) {
-	return inspect(ctx, db, `SELECT table, partition_id, toInt64(max(max_time)), sum(rows), sum(bytes_on_disk), sum(data_uncompressed_bytes)
+	return inspect(ctx, db, `SELECT table, partition_id, toInt64(toDate(substring(any(partition), 3, 10))), sum(rows), sum(bytes_on_disk), sum(data_uncompressed_bytes)
 		FROM system.parts WHERE database = currentDatabase() AND active AND table IN (`+QuoteAll(tables)+`) GROUP BY table, partition_id`,
 		func(p *Partition) []any {
-			return []any{&p.Table, &p.ID, &p.NewestUnix, &p.Lines, &p.DiskBytes, &p.RawBytes}
+			return []any{&p.Table, &p.ID, &p.Day, &p.Lines, &p.DiskBytes, &p.RawBytes}
 		})
 }
 

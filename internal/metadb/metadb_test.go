@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"gorm.io/gorm"
@@ -51,4 +52,17 @@ func TestRecordsOfANewerReleaseAreRefused(t *testing.T) {
 	}))
 	_, err := metadb.Open(path)
 	require.ErrorContains(t, err, "newer Logbay")
+}
+
+func TestALeaseHasOneHolderUntilItRunsOut(t *testing.T) {
+	db, start := open(t, filepath.Join(t.TempDir(), "logbay.db")), time.Now()
+	for _, step := range []struct {
+		holder  string
+		seconds time.Duration
+		held    bool
+	}{{"a", 0, true}, {"b", 1, false}, {"a", 30, true}, {"b", 89, false}, {"b", 90, true}, {"a", 91, false}} {
+		held, err := db.Lease(t.Context(), "job", step.holder, start.Add(step.seconds*time.Second), time.Minute)
+		require.NoError(t, err)
+		require.Equal(t, step.held, held, step)
+	}
 }

@@ -57,11 +57,6 @@ func instantOf(wall time.Time, zone *time.Location) time.Time {
 	return time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), zone)
 }
 
-// Bucket is the range of the bucket with that number.
-func (g Grid) Bucket(number int) catalog.Range {
-	return catalog.Range{From: g.Edges[number].UnixNano(), To: g.Edges[number+1].UnixNano()}
-}
-
 // numberSQL is the number of a line's bucket. It is small, so that it packs into one key with a label.
 func (g Grid) numberSQL() string {
 	const nanos = "toUnixTimestamp64Nano(timestamp)"

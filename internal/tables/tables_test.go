@@ -1,0 +1,137 @@
+package tables_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/logbay/logbay/internal/app/apptest"
+	"github.com/logbay/logbay/internal/engine/enginetest"
+)
+
+func TestMain(m *testing.M) { enginetest.Main(m) }
+
+type (
+	object = map[string]any
+	list   = []map[string]string
+)
+
+// A kill cannot show that a sync is missing, so the settings are read back.
+func TestTablesSyncWhatTheyWrite(t *testing.T) {
+	bay := apptest.New(t)
+	bay.Admin.CreateTable(t, "logs", nil)
+	definition := apptest.Ask[string](t, bay.Engine(t), "SELECT engine_full FROM system.tables WHERE name = ?", bay.Physical(t, "logs"))
+	for _, setting := range []string{"fsync_after_insert = 1", "fsync_part_directory = 1", "min_rows_to_fsync_after_merge = 1"} {
+		assert.Contains(t, definition, setting)
+	}
+}
+
+func TestEveryTypeTakesEveryIndexThatItIsOffered(t *testing.T) {
+	admin := apptest.New(t).Admin
+	const name = "odd `name` '); --\n"
+	values := map[string]string{"string": `"a b"`, "label": `"a b"`, "int": "7", "float": "1.5", "bool": "true", "time": `"2027-01-04T10:00:00Z"`, "ip": `"10.0.0.1"`}
+	for columnType, value := range values {
+		var accepted list
+		for _, index := range []string{"tokenbf", "ngrambf", "text", "bloom", "set", "minmax"} {
+			request := object{"name": "x", "columns": list{{"name": name, "type": columnType}}, "indexes": list{{"column": name, "type": index}}}
+			if admin.Call(t, http.MethodPost, "/table-preview", request).Status == http.StatusOK {
+				accepted = append(accepted, map[string]string{"column": name, "type": index})
+			}
+		}
+		require.GreaterOrEqual(t, len(accepted), 2, columnType)
+		admin.CreateTable(t, columnType, object{"columns": list{{"name": name, "type": columnType}}, "indexes": accepted, "order_by": []string{name}})
+		admin.Ingest(t, columnType, fmt.Sprintf(`{%q:%s}`, name, value), "without")
+		for _, operator := range []string{"=", ":", "!="} {
+			assert.Equal(t, 1, admin.Search(t, columnType, `"`+name+`"`+operator+value).Total, columnType+operator)
+		}
+	}
+}
+
+func TestABadDefinitionNamesItsKey(t *testing.T) {
+	admin := apptest.New(t).Admin
+	for _, tc := range []struct {
+		key   string
+		value any
+		says  string
+	}{
+		{"name", "a b", "1 to 64 letters"},
+		{"team", "", "Name the team"},
+		{"retention_days", -1, "0 to keep"},
+		{"domain_retention_days", object{"": 1}, "domain's name"},
+		{"time_zone", "Mars/Base", "Mars/Base"},
+		{"columns", list{{"name": "level", "type": "label"}}, "already has"},
+		{"columns", list{{"name": "a", "type": "int"}, {"name": "a", "type": "int"}}, "twice"},
+		{"columns", list{{"name": "a", "type": "Int64"}}, "Choose from string, label"},
+		{"order_by", []string{"status"}, "declare it"},
+		{"indexes", list{{"column": "timestamp", "type": "tokenbf"}}, "Choose from set, minmax"},
+		{"core_keys", object{"status": []string{"x"}}, "status"},
+	} {
+		request := object{"name": "logs", "team": apptest.Team}
+		request[tc.key] = tc.value
+		var problem struct{ Field, Detail string }
+		admin.Call(t, http.MethodPost, "/tables", request).Want(t, http.StatusBadRequest).Decode(t, &problem)
+		assert.Equal(t, tc.key, problem.Field)
+		assert.Contains(t, problem.Detail, tc.says)
+	}
+}
+
+func TestRetentionHidesAndThenDeletes(t *testing.T) {
+	bay := apptest.New(t)
+	admin, engine := bay.Admin, bay.Engine(t)
+	admin.CreateTable(t, "logs", object{"retention_days": 3, "domain_retention_days": object{"audit": 10, "noise": 1}})
+	admin.Ingest(t, "logs", `{"domain":"audit"}`, `{"domain":"noise"}`, `{"domain":"web"}`)
+	after := func(days int, patch object, visible, onDisk string) {
+		t.Helper()
+		if patch != nil {
+			admin.Call(t, http.MethodPatch, "/tables/logs", patch).Want(t, http.StatusOK)
+		}
+		bay.Advance(time.Duration(days) * 24 * time.Hour)
+		var found []any
+		for _, row := range admin.Search(t, "logs", "", "order", "asc").Rows {
+			found = append(found, row["domain"])
+		}
+		assert.Equal(t, visible, fmt.Sprint(found))
+		require.NoError(t, bay.RunJobs(t.Context()))
+		assert.Equal(t, onDisk, apptest.Ask[string](t, engine, "SELECT arrayStringConcat(arraySort(groupArray(domain)), ' ') FROM "+bay.Physical(t, "logs")))
+	}
+	after(0, nil, "[audit noise web]", "audit noise web")
+	after(2, nil, "[audit web]", "audit web")
+	// A longer retention protects lines that were stored under the shorter one.
+	after(3, object{"domain_retention_days": object{"audit": 10, "web": 7}}, "[audit web]", "audit web")
+	after(3, nil, "[audit]", "audit")
+	after(3, nil, "[]", "")
+}
+
+func TestDeletingATableDeletesItsLines(t *testing.T) {
+	bay := apptest.New(t)
+	bay.Admin.CreateTable(t, "doomed", nil)
+	bay.Admin.Ingest(t, "doomed", `{"secret":1}`)
+	bay.Admin.Call(t, http.MethodPatch, "/tables/doomed", object{"order_by": []string{"host"}}).Want(t, http.StatusOK)
+	bay.Admin.Call(t, http.MethodPost, "/tables", object{"name": "doomed", "team": apptest.Team}).Want(t, http.StatusConflict)
+	physical := func() int {
+		return apptest.Ask[int](t, bay.Engine(t), "SELECT count() FROM system.tables WHERE startsWith(name, 'logs_doomed_')")
+	}
+	require.Equal(t, 2, physical())
+
+	bay.Admin.Call(t, http.MethodDelete, "/tables/doomed", nil).Want(t, http.StatusNoContent)
+	assert.Zero(t, physical())
+	bay.Admin.CreateTable(t, "doomed", nil)
+	assert.Zero(t, bay.Admin.Search(t, "doomed", "").Total)
+	assert.NotContains(t, bay.Admin.Get(t, "doomed", "fields").Body, "secret")
+}
+
+func TestALostTableIsReportedAndMadeAgain(t *testing.T) {
+	bay := apptest.New(t)
+	require.NoError(t, bay.RunJobs(t.Context()))
+	bay.Admin.CreateTable(t, "logs", nil)
+	_, err := bay.Engine(t).ExecContext(t.Context(), "DROP TABLE "+bay.Physical(t, "logs")+" SYNC")
+	require.NoError(t, err)
+
+	require.ErrorContains(t, bay.RunJobs(t.Context()), "missing from ClickHouse")
+	bay.Admin.Ingest(t, "logs", "again")
+	assert.Equal(t, 1, bay.Admin.Search(t, "logs", "again").Total)
+}
