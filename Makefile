@@ -46,8 +46,8 @@ fuzz: ## Run each fuzz test for FUZZTIME
 		done; \
 	done
 
-bench: build ## Measure ingest, search and disk (LINES, SEED; PEER_BIN compares with VictoriaLogs)
-	go run ./cmd/bench --logbay bin/logbay $(if $(PEER_BIN),--peer "$(PEER_BIN)") $(if $(LINES),--lines $(LINES)) $(if $(SEED),--seed $(SEED))
+bench: build ## Measure ingest, search and disk (LINES, SEED, ARGS; PEER_BIN compares with VictoriaLogs)
+	go run ./cmd/bench --logbay bin/logbay $(if $(PEER_BIN),--peer "$(PEER_BIN)") $(if $(LINES),--lines $(LINES)) $(if $(SEED),--seed $(SEED)) $(ARGS)
 
 $(GOLANGCI_LINT):
 	GOBIN="$(abspath $(@D))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

@@ -16,6 +16,7 @@ import (
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/internal/metadb"
+	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/models"
 )
 
@@ -52,9 +53,20 @@ type Table struct {
 // Current is the generation that takes the writes.
 func (t *Table) Current() *Generation { return t.Generations[len(t.Generations)-1] }
 
-// SameLayout reports whether other keeps every value in the same place as t.
-func (t *Table) SameLayout(other *Table) bool {
-	return t.Current().ID == other.Current().ID && len(t.Current().Columns) == len(other.Current().Columns)
+// Layout sums up where new lines keep their values. A read during which it changed may have looked in the wrong places.
+type Layout struct {
+	generation int64
+	columns    int
+	usesMap    [record.KindCount]bool
+}
+
+// Layout is the table's present Layout.
+func (t *Table) Layout() Layout {
+	layout := Layout{generation: t.Current().ID, columns: len(t.Current().Columns)}
+	for _, holder := range Maps() {
+		layout.usesMap[holder.Kind] = t.UsesMap(t.Current(), holder.Kind)
+	}
+	return layout
 }
 
 // Table returns the present definition of a table.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/models"
 )
 
@@ -16,7 +17,9 @@ type Contents struct {
 	fields map[string]kindSet
 	// roots holds the kinds of all fields by the part of their name before the first dot.
 	roots map[string]kindSet
-	days  map[dayKey]models.GenerationDay
+	// counts holds the number of fields of each kind.
+	counts [record.KindCount]int
+	days   map[dayKey]models.GenerationDay
 }
 
 func (c *Catalog) contentsOf(ctx context.Context, tableID int64) (*Contents, error) {

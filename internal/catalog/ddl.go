@@ -12,9 +12,8 @@ import (
 
 // Nothing is synced by default, and an acknowledged line must survive a power cut. A new part
 // keeps its columns in one file and its indexes in another, since syncing a file for each would double an insert's time.
-// A merge costs more than the insert did, so each takes many parts, and a line goes through few.
 const tableSettings = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
-    min_level_for_wide_part = 1, merge_selector_base = 16, packed_skip_index_max_bytes = 1048576,
+    min_level_for_wide_part = 1, packed_skip_index_max_bytes = 1048576,
     allow_nullable_key = 1, auto_statistics_types = '',
     nullable_serialization_version = 'allow_sparse', ratio_of_defaults_for_sparse_serialization = 0.6`
 
@@ -81,12 +80,25 @@ func (c Column) definition() string {
 
 func (c Column) indexDefinition() (string, bool) {
 	index, ok := c.wordBloom()
-	return c.Name + "_words " + index.definition(), ok
+	return c.Name + bloomSuffix + " " + index.definition(), ok
+}
+
+const digitBloomName, bloomSuffix = "ids", "_words"
+
+// bloomNames are the indexes of the tuned layout that every merge builds anew.
+func (g *Generation) bloomNames() []string {
+	names := []string{digitBloomName}
+	for _, column := range g.Columns {
+		if _, ok := column.wordBloom(); ok {
+			names = append(names, column.Name+bloomSuffix)
+		}
+	}
+	return names
 }
 
 func (g *Generation) indexDefinitions() []string {
 	search := SearchIndexes()
-	definitions := []string{"arrival _id TYPE minmax GRANULARITY 1", "words " + search[0].definition(), "ids " + search[1].definition()}
+	definitions := []string{"arrival _id TYPE minmax GRANULARITY 1", "words " + search[0].definition(), digitBloomName + " " + search[1].definition()}
 	for _, own := range g.Schema.Indexes {
 		column := g.physicalName(own.Column)
 		definition := column + " TYPE " + map[models.IndexType]string{

@@ -36,6 +36,9 @@ func rootOf(field string) string {
 }
 
 func (c *Contents) addField(field models.Field) {
+	if !c.fields[field.Name].has(record.Kind(field.Kind)) {
+		c.counts[field.Kind]++
+	}
 	c.fields[field.Name] |= 1 << field.Kind
 	c.roots[rootOf(field.Name)] |= 1 << field.Kind
 }
@@ -73,6 +76,19 @@ func (c *Contents) unlisted(fields []models.Field) []models.Field {
 		}
 	}
 	return fresh
+}
+
+// UsesMap reports whether a generation's map of some kind may hold a value that none of its columns gives.
+func (t *Table) UsesMap(g *Generation, kind record.Kind) bool {
+	t.Contents.mu.RLock()
+	defer t.Contents.mu.RUnlock()
+	unpromoted := t.Contents.counts[kind]
+	for _, column := range g.Columns {
+		if column.Promoted && KindOf(column.Type) == kind && t.Contents.fields[column.Field].has(kind) {
+			unpromoted--
+		}
+	}
+	return unpromoted > 0 || t.Contents.full()
 }
 
 // Knows reports whether any line of the table can have the field.

@@ -21,16 +21,18 @@ type Batch struct {
 	Fields []models.Field
 	// Claims get their ids here.
 	Claims []models.Claim
+	// Rushed says that the table is taking lines as fast as it can. Their part will then be merged
+	// within seconds, so the indexes that a merge builds anew are left to it.
+	Rushed bool
 	// Fill gives what to insert, once the lines have ids that count up from first.
 	Fill func(block *logdb.Block, first int64)
 }
 
 // Pending is a batch that has been recorded, and that must now be inserted.
 type Pending struct {
-	catalog    *Catalog
-	generation *Generation
-	entry      models.Batch
-	fill       func(block *logdb.Block, first int64)
+	catalog *Catalog
+	batchID int64
+	insert  logdb.Insert
 }
 
 // Open records a batch and gives its lines their ids. Inserts commit out of order and can
@@ -72,7 +74,15 @@ func (c *Catalog) Open(ctx context.Context, table *Table, batch Batch, now time.
 		return nil, fmt.Errorf("record a batch: %w", err)
 	}
 	table.Contents.add(fields, days)
-	return &Pending{c, table.Current(), entry, batch.Fill}, nil
+	generation := table.Current()
+	insert := logdb.Insert{
+		ID: insertID(generation.Name, entry.ID), Table: generation.Name, Rows: batch.Lines,
+		Fill: func(block *logdb.Block) { batch.Fill(block, entry.FirstLineID) },
+	}
+	if batch.Rushed {
+		insert.LeaveIndexes = generation.bloomNames()
+	}
+	return &Pending{c, entry.ID, insert}, nil
 }
 
 func recordContents(tx *gorm.DB, claims []models.Claim, fields []models.Field, days []models.GenerationDay) error {
@@ -99,12 +109,11 @@ func recordContents(tx *gorm.DB, claims []models.Claim, fields []models.Field, d
 // Insert writes the lines, and calls stored with the outcome before it closes the record, so that
 // senders need not wait for that. If either step fails, the batch stays open until it is settled.
 func (p *Pending) Insert(ctx context.Context, stored func(error)) {
-	defer p.catalog.inFlight.Delete(p.entry.ID)
-	err := p.catalog.logs.Insert(ctx, insertID(p.generation.Name, p.entry.ID), p.generation.Name, int(p.entry.Lines),
-		func(block *logdb.Block) { p.fill(block, p.entry.FirstLineID) })
+	defer p.catalog.inFlight.Delete(p.batchID)
+	err := p.catalog.logs.Insert(ctx, p.insert)
 	stored(err)
 	if err == nil {
-		_ = p.catalog.meta.Write(ctx, func(tx *gorm.DB) error { return closeBatch(tx, p.entry.ID) })
+		_ = p.catalog.meta.Write(ctx, func(tx *gorm.DB) error { return closeBatch(tx, p.batchID) })
 	}
 }
 

@@ -79,7 +79,9 @@ func (t *Table) AllSources(g *Generation) []Source {
 		sources = append(sources, g.Source(column))
 	}
 	for _, holder := range Maps() {
-		sources = append(sources, holder.values("1", false))
+		if t.UsesMap(g, holder.Kind) {
+			sources = append(sources, holder.values("1", false))
+		}
 	}
 	return sources
 }
@@ -108,7 +110,7 @@ func (t *Table) sourcesUnder(g *Generation, roots []string) []Source {
 				tests = append(tests, fmt.Sprintf("k = %s OR startsWith(k, %s)", logdb.Quote(root), logdb.Quote(root+".")))
 			}
 		}
-		if len(tests) > 0 {
+		if len(tests) > 0 && t.UsesMap(g, holder.Kind) {
 			sources = append(sources, holder.values(strings.Join(tests, " OR "), slices.Equal(roots, syntax.DefaultSearchFields())))
 		}
 	}

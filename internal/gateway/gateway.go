@@ -55,6 +55,8 @@ func New(logs *logdb.DB, limits Limits) *Gateway {
 			"max_expanded_ast_elements": 5_000_000,
 			// An answer never depends on what was asked before.
 			"use_query_condition_cache": 0,
+			// Stored blocks, not answers: people search the same recent lines again and again.
+			"use_uncompressed_cache": 1,
 			// A substring may be part of many words. Past this many, every message is read instead.
 			"text_index_like_max_postings_to_read": 5000,
 			// The tables have neither, and looking for them costs each statement half a millisecond.

@@ -61,12 +61,13 @@ func (w *writer) then(change func()) {
 	}
 	chunks := w.waiting[:taken:taken]
 	w.waiting, w.waitingBytes = append([]*chunk(nil), w.waiting[taken:]...), w.waitingBytes-size
+	rushed := w.inserts > 0
 	w.opening, w.inserts = true, w.inserts+1
-	w.working.Go(func() { w.write(chunks) })
+	w.working.Go(func() { w.write(chunks, rushed) })
 }
 
 // write belongs to no request: one sender who leaves must not fail the others.
-func (w *writer) write(chunks []*chunk) {
+func (w *writer) write(chunks []*chunk, rushed bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), insertTimeout)
 	defer cancel()
 	defer w.then(func() { w.inserts-- })
@@ -75,7 +76,7 @@ func (w *writer) write(chunks []*chunk) {
 			c.done <- err
 		}
 	}
-	pending, err := w.open(ctx, chunks)
+	pending, err := w.open(ctx, chunks, rushed)
 	w.then(func() { w.opening = false })
 	if err != nil {
 		answer(err)
@@ -84,7 +85,7 @@ func (w *writer) write(chunks []*chunk) {
 	pending.Insert(ctx, answer)
 }
 
-func (w *writer) open(ctx context.Context, chunks []*chunk) (*catalog.Pending, error) {
+func (w *writer) open(ctx context.Context, chunks []*chunk, rushed bool) (*catalog.Pending, error) {
 	table, err := w.catalog.Table(ctx, w.tableID)
 	if err != nil {
 		return nil, err
@@ -100,5 +101,7 @@ func (w *writer) open(ctx context.Context, chunks []*chunk) (*catalog.Pending, e
 	}
 	now := w.now()
 	w.lastArrival = max(w.lastArrival, now.UnixNano()) // a clock that steps back must not reorder a file
-	return w.catalog.Open(ctx, table, block{table, chunks}.batch(w.lastArrival), now)
+	batch := block{table, chunks}.batch(w.lastArrival)
+	batch.Rushed = rushed
+	return w.catalog.Open(ctx, table, batch, now)
 }

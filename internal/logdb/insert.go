@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/ClickHouse/ch-go"
 	"github.com/ClickHouse/ch-go/chpool"
@@ -31,22 +32,32 @@ func newInsertPool(ctx context.Context, options *clickhouse.Options) (*chpool.Po
 	})
 }
 
-// Insert returns once the rows that fill gives are on disk. After an error any of them may be stored,
-// and the insert may still be running: StoredIDs finds out, by the same id.
-func (db *DB) Insert(ctx context.Context, id, table string, rows int, fill func(*Block)) error {
+// Insert is rows for one table.
+type Insert struct {
+	ID, Table string
+	Rows      int
+	Fill      func(*Block)
+	// LeaveIndexes names skip indexes that the new part does without.
+	LeaveIndexes []string
+}
+
+// Insert returns once the rows are on disk. After an error any of them may be stored,
+// and the insert may still be running: StoredIDs finds out, by the same ID.
+func (db *DB) Insert(ctx context.Context, insert Insert) error {
 	block := db.blocks.Get().(*Block)
 	defer db.blocks.Put(block)
 	block.used, block.inputs = 0, nil
-	fill(block)
+	insert.Fill(block)
 	input := make(proto.Input, len(block.inputs))
 	for i, column := range block.inputs {
-		input[i] = column.finish(rows)
+		input[i] = column.finish(insert.Rows)
 	}
 	client, err := db.liveInsertClient(ctx)
 	if err != nil {
 		return unavailable(err)
 	}
-	if err = client.Do(ctx, ch.Query{QueryID: id, Body: input.Into(table), Input: input}); err == nil {
+	left := ch.Setting{Key: "exclude_materialize_skip_indexes_on_insert", Value: strings.Join(insert.LeaveIndexes, ",")}
+	if err = client.Do(ctx, ch.Query{QueryID: insert.ID, Body: input.Into(insert.Table), Input: input, Settings: []ch.Setting{left}}); err == nil {
 		client.Release()
 		return nil
 	}

@@ -46,20 +46,24 @@ func (s Selection) Rows(page Page) Statement[record.Row] {
 			}
 		}
 	}
+	// Even an empty map costs each part several files to open.
+	maps := slices.DeleteFunc(catalog.Maps(), func(holder catalog.Map) bool {
+		return !slices.ContainsFunc(generations, func(g *catalog.Generation) bool { return s.table.UsesMap(g, holder.Kind) })
+	})
 	branches := make([]string, len(generations))
 	for i, generation := range generations {
-		branches[i] = "SELECT " + rowColumns(generation, columns) + s.from(generation, after) + order
+		branches[i] = "SELECT " + rowColumns(generation, maps, columns) + s.from(generation, after) + order
 	}
 	sql := branches[0]
 	if len(branches) > 1 {
 		sql = "SELECT * FROM ((" + strings.Join(branches, ") UNION ALL (") + "))" + order
 	}
-	return Statement[record.Row]{sql, func(row logdb.Scanner) (record.Row, error) { return scanRow(row, columns) }}
+	return Statement[record.Row]{sql, func(row logdb.Scanner) (record.Row, error) { return scanRow(row, maps, columns) }}
 }
 
-func rowColumns(g *catalog.Generation, columns []catalog.Column) string {
+func rowColumns(g *catalog.Generation, maps []catalog.Map, columns []catalog.Column) string {
 	list := []string{"timestamp, _id, domain, level, host, message"}
-	for _, holder := range catalog.Maps() {
+	for _, holder := range maps {
 		list = append(list, holder.Name)
 	}
 	for i, column := range columns {
@@ -74,7 +78,7 @@ func rowColumns(g *catalog.Generation, columns []catalog.Column) string {
 	return strings.Join(list, ", ")
 }
 
-func scanRow(scanner logdb.Scanner, columns []catalog.Column) (record.Row, error) {
+func scanRow(scanner logdb.Scanner, maps []catalog.Map, columns []catalog.Column) (record.Row, error) {
 	var (
 		row           record.Row
 		at            time.Time
@@ -83,8 +87,12 @@ func scanRow(scanner logdb.Scanner, columns []catalog.Column) (record.Row, error
 		integers      map[string]int64
 		booleans      map[string]bool
 	)
-	// The maps are in the order of catalog.Maps.
-	targets := []any{&at, &row.ID, &row.Domain, &row.Level, &row.Host, &row.Message, &texts, &numbers, &integers, &booleans, &arrays}
+	targets := []any{&at, &row.ID, &row.Domain, &row.Level, &row.Host, &row.Message}
+	for _, holder := range maps {
+		targets = append(targets, [...]any{
+			record.String: &texts, record.Number: &numbers, record.BigInt: &integers, record.Bool: &booleans, record.Array: &arrays,
+		}[holder.Kind])
+	}
 	cells := make([]cell, len(columns))
 	for i, column := range columns {
 		cells[i].kind = kindOf(column.Type)

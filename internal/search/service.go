@@ -63,15 +63,15 @@ func read[T any](ctx context.Context, s *Service, who access.Principal, scope Sc
 		}
 	}
 	for {
+		layout := r.table.Layout()
 		if r.selection, err = query.Select(r.grant, r.table, r.criteria); err != nil {
 			return result, locate(err, scope.Query)
 		}
 		if result, err = answer(r); err != nil {
 			return result, err
 		}
-		// Lines written since a promotion keep a field where the older layout does not look.
 		latest, err := s.catalog.Table(ctx, r.table.ID)
-		if err != nil || latest.SameLayout(r.table) {
+		if err != nil || latest.Layout() == layout {
 			return result, err
 		}
 		r.table = latest
