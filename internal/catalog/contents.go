@@ -19,7 +19,8 @@ type Contents struct {
 	roots map[string]kindSet
 	// counts holds the number of fields of each kind.
 	counts [record.KindCount]int
-	days   map[dayKey]models.GenerationDay
+	// days holds each generation's, in order.
+	days map[int64][]models.GenerationDay
 }
 
 func (c *Catalog) contentsOf(ctx context.Context, tableID int64) (*Contents, error) {
@@ -34,7 +35,7 @@ func (c *Catalog) contentsOf(ctx context.Context, tableID int64) (*Contents, err
 	if err != nil {
 		return nil, fmt.Errorf("load the contents of table %d: %w", tableID, err)
 	}
-	contents := &Contents{fields: map[string]kindSet{}, roots: map[string]kindSet{}, days: map[dayKey]models.GenerationDay{}}
+	contents := &Contents{fields: map[string]kindSet{}, roots: map[string]kindSet{}, days: map[int64][]models.GenerationDay{}}
 	contents.add(fields, days)
 	// No batch can have been opened before the first of several loaders got here.
 	first, _ := c.contents.LoadOrStore(tableID, contents)

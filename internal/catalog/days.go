@@ -1,7 +1,9 @@
 package catalog
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/logbay/logbay/models"
@@ -19,7 +21,16 @@ func (r Range) Empty() bool { return r.From >= r.To }
 // Within is the part of r that lies in other.
 func (r Range) Within(other Range) Range { return Range{max(r.From, other.From), min(r.To, other.To)} }
 
-type dayKey struct{ generation, day int64 }
+// With is the shortest range that holds both.
+func (r Range) With(other Range) Range {
+	switch {
+	case r.Empty():
+		return other
+	case other.Empty():
+		return r
+	}
+	return Range{min(r.From, other.From), max(r.To, other.To)}
+}
 
 // Days sums up the times of a batch's lines.
 type Days map[int64]*models.GenerationDay
@@ -36,11 +47,14 @@ func (d Days) Add(nanos int64) {
 }
 
 func (c *Contents) addDay(day models.GenerationDay) {
-	key := dayKey{day.GenerationID, day.Day}
-	if known, ok := c.days[key]; ok {
-		day.Oldest, day.Newest, day.Lines = min(day.Oldest, known.Oldest), max(day.Newest, known.Newest), day.Lines+known.Lines
+	days := c.days[day.GenerationID]
+	at, found := slices.BinarySearchFunc(days, day.Day, func(known models.GenerationDay, day int64) int { return cmp.Compare(known.Day, day) })
+	if !found {
+		c.days[day.GenerationID] = slices.Insert(days, at, day)
+		return
 	}
-	c.days[key] = day
+	known := &days[at]
+	known.Oldest, known.Newest, known.Lines = min(day.Oldest, known.Oldest), max(day.Newest, known.Newest), day.Lines+known.Lines
 }
 
 // Extent is what a table holds within some range.
@@ -49,30 +63,29 @@ type Extent struct {
 	Range Range
 	// Lines is an estimate, as if each day's lines were evenly spread.
 	Lines float64
-	// Generations are those that may hold any.
-	Generations []*Generation
+}
+
+// With is the extent of both.
+func (e Extent) With(other Extent) Extent {
+	return Extent{e.Range.With(other.Range), e.Lines + other.Lines}
 }
 
 // Extent says what the table holds within r.
-func (t *Table) Extent(r Range) Extent {
+func (t *Table) Extent(r Range) (extent Extent) {
+	for _, generation := range t.Generations {
+		extent = extent.With(t.GenerationExtent(generation, r))
+	}
+	return extent
+}
+
+// GenerationExtent says what one of the table's generations holds within r.
+func (t *Table) GenerationExtent(g *Generation, r Range) (extent Extent) {
 	t.Contents.mu.RLock()
 	defer t.Contents.mu.RUnlock()
-	extent := Extent{Range: Range{From: r.To, To: r.From}}
-	if r.Empty() {
-		return Extent{Range: r}
-	}
-	touched := map[int64]bool{}
-	for _, day := range t.Contents.days {
+	for _, day := range t.Contents.days[g.ID] {
 		span := Range{day.Oldest, day.Newest + 1}
 		if shared := span.Within(r); !shared.Empty() {
-			touched[day.GenerationID] = true
-			extent.Range = Range{min(extent.Range.From, shared.From), max(extent.Range.To, shared.To)}
-			extent.Lines += float64(day.Lines) * float64(shared.To-shared.From) / float64(span.To-span.From)
-		}
-	}
-	for _, generation := range t.Generations {
-		if touched[generation.ID] {
-			extent.Generations = append(extent.Generations, generation)
+			extent = extent.With(Extent{shared, float64(day.Lines) * float64(shared.To-shared.From) / float64(span.To-span.From)})
 		}
 	}
 	return extent

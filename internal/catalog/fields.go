@@ -117,7 +117,7 @@ func (t *Table) FieldNames() []string {
 func (t *Table) Describe(field string) (types []string, storage string) {
 	for _, core := range CoreColumns() {
 		if core.Name == field {
-			return []string{typeName(core.Type)}, "core"
+			return []string{TypeName(core.Type)}, "core"
 		}
 	}
 	for _, kind := range t.Contents.kindsOf(field).all() {
@@ -129,7 +129,7 @@ func (t *Table) Describe(field string) (types []string, storage string) {
 			if column.Field != field {
 				continue
 			}
-			types = append(types, typeName(column.Type))
+			types = append(types, TypeName(column.Type))
 			if generation == t.Current() && storage == "map" {
 				storage = map[bool]string{false: "declared", true: "promoted"}[column.Promoted]
 			}
@@ -139,7 +139,8 @@ func (t *Table) Describe(field string) (types []string, storage string) {
 	return slices.Compact(types), storage
 }
 
-func typeName(of models.ColumnType) string {
+// TypeName is the word for a column's values in the API and on pages.
+func TypeName(of models.ColumnType) string {
 	if of == models.TimeColumn || of == models.IPColumn {
 		return string(of)
 	}

@@ -44,6 +44,12 @@ func (t *Table) Cutoffs(now time.Time) (earliest, latest int64) {
 	return earliest, latest
 }
 
+// Unexpired is the time in which some domain's lines are still kept.
+func (t *Table) Unexpired(now time.Time) Range {
+	earliest, _ := t.Cutoffs(now)
+	return Range{earliest, AllTime().To}
+}
+
 // Partitions lists what the tables hold on disk, by table id.
 func (c *Catalog) Partitions(ctx context.Context, tables ...*Table) (map[int64][]logdb.Partition, error) {
 	var names []string

@@ -37,6 +37,9 @@ func (t *Table) Sources(g *Generation, field string) []Source {
 	if field == record.ID {
 		return []Source{{Type: models.IntColumn, SQL: "toInt64(_id)", Core: field}}
 	}
+	if field == record.Table {
+		return []Source{{Type: models.LabelColumn, SQL: "materialize(" + logdb.Quote(t.Name) + ")", Core: field}}
+	}
 	for _, core := range CoreColumns() {
 		if core.Name == field {
 			return []Source{g.coreSource(core)}

@@ -60,7 +60,7 @@ func (s *Search) Run(ctx context.Context, streams Streams) error {
 	case "json":
 		rows = jsonPrinter{out}
 	case "csv":
-		table := &csvPrinter{out: out, zone: zone, columns: record.NewCSVColumns()}
+		table := &csvPrinter{out: out, zone: zone, columns: record.NewCSVColumns(record.CSVCore()...)}
 		defer table.rows.discard()
 		rows = table
 	default:

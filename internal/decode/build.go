@@ -46,11 +46,17 @@ func newBuilder(opts Options) *builder {
 
 // build turns fields into rec, for the line with that number.
 func (b *builder) build(number int, rec *record.Record) {
+	verbatim := isVerbatim(b.fields)
+	if verbatim {
+		b.fields = b.fields[:len(b.fields)-1]
+	}
 	b.findCandidates(len(b.fields))
-	rec.Message = b.takeMessage()
-	if inner := b.unwrap(rec.Message); inner > 0 {
-		b.findCandidates(inner)
-		rec.Message = b.takeMessage()
+	if rec.Message = b.takeMessage(); !verbatim {
+		rec.Message = b.cleanMessage(rec.Message)
+		if inner := b.unwrap(rec.Message); inner > 0 {
+			b.findCandidates(inner)
+			rec.Message = b.cleanMessage(b.takeMessage())
+		}
 	}
 	rec.Time = b.takeTime(number)
 	rec.Host = b.takeLabel(hostColumn, record.Host, "")

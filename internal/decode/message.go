@@ -23,7 +23,7 @@ func (b *builder) takeMessage() string {
 	if source >= 0 {
 		b.fates[source] = moved
 	}
-	return b.cleanMessage(message)
+	return message
 }
 
 func (b *builder) messageText(field *record.Field) (string, bool) {

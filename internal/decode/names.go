@@ -50,7 +50,7 @@ func (n *namer) settle(fields []record.Field, fates []fate, strs *arena) []recor
 
 func (n *namer) isFree(name string) bool {
 	switch name {
-	case "", record.ID, "_table", record.Timestamp, record.Message, record.Domain, record.Level, record.Host:
+	case "", record.ID, record.Table, record.Timestamp, record.Message, record.Domain, record.Level, record.Host:
 		return false
 	}
 	if len(n.fields) > fewNames {

@@ -3,14 +3,12 @@ package query
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/syntax"
-	"github.com/logbay/logbay/models"
 )
 
 // Aggregation is metrics, by fields and optionally by time. Histograms, facets and
@@ -33,9 +31,9 @@ type Group struct {
 	Values []*float64
 }
 
-// Aggregate is one statement over all generations, so that the server merges percentiles and distinct counts.
+// Aggregate is one statement over all tables and generations, so that the server merges percentiles and distinct counts.
 func (s Selection) Aggregate(aggregation Aggregation) Statement[Group] {
-	in := &inputs{table: s.table, generations: s.generations()}
+	in := &inputs{branches: s.touched()}
 	var keys, metrics []string
 	if aggregation.Grid != nil {
 		keys = append(keys, aggregation.Grid.numberSQL())
@@ -111,98 +109,4 @@ func scanGroup(row logdb.Scanner, aggregation Aggregation, kinds [][]record.Kind
 		}
 	}
 	return group, nil
-}
-
-// inputs are the values that an aggregation takes from each line.
-type inputs struct {
-	table       *catalog.Table
-	generations []*catalog.Generation
-	// lists holds each generation's SELECT list, when there are several generations.
-	lists [][]string
-}
-
-// add returns SQL for a value that each generation may hold in another way.
-func (in *inputs) add(value func(*catalog.Generation) string) string {
-	if len(in.generations) == 1 {
-		return value(in.generations[0])
-	}
-	if in.lists == nil {
-		in.lists = make([][]string, len(in.generations))
-	}
-	name := fmt.Sprintf("i%d", len(in.lists[0]))
-	for i, generation := range in.generations {
-		in.lists[i] = append(in.lists[i], value(generation)+" AS "+name)
-	}
-	return name
-}
-
-func (in *inputs) from(s Selection) string {
-	if len(in.generations) == 1 {
-		return s.from(in.generations[0], always)
-	}
-	branches := make([]string, len(in.generations))
-	for i, generation := range in.generations {
-		list := []string{record.Timestamp}
-		if in.lists != nil {
-			list = append(list, in.lists[i]...)
-		}
-		branches[i] = "SELECT " + strings.Join(list, ", ") + s.from(generation, always)
-	}
-	return " FROM (" + strings.Join(branches, " UNION ALL ") + ")"
-}
-
-// byKind returns a column for each kind of value that the field has.
-func (in *inputs) byKind(field syntax.Field, emptyCoreIsNull bool) (columns []string, kinds []record.Kind) {
-	for kind := range record.Kind(record.KindCount) {
-		values := func(g *catalog.Generation) []string {
-			return in.values(g, field, func(source catalog.Source) string {
-				value := asKind(source, kind)
-				if value != "" && emptyCoreIsNull && presentIfCore(source) != always {
-					return "nullIf(" + value + ", '')"
-				}
-				return value
-			})
-		}
-		if slices.ContainsFunc(in.generations, func(g *catalog.Generation) bool { return len(values(g)) > 0 }) {
-			columns = append(columns, in.add(func(g *catalog.Generation) string { return coalesce(values(g), kind) }))
-			kinds = append(kinds, kind)
-		}
-	}
-	return columns, kinds
-}
-
-// number returns the field as a float, strings that hold a number included.
-func (in *inputs) number(field syntax.Field) string {
-	return in.add(func(g *catalog.Generation) string {
-		return coalesce(in.values(g, field, func(source catalog.Source) string {
-			switch source.Type {
-			case models.IntColumn, models.FloatColumn:
-				return "toFloat64(" + source.SQL + ")"
-			case models.StringColumn, models.LabelColumn:
-				return floatIn(source.SQL)
-			default:
-				return ""
-			}
-		}), record.Number)
-	})
-}
-
-func (in *inputs) values(g *catalog.Generation, field syntax.Field, convert func(catalog.Source) string) []string {
-	var values []string
-	for _, source := range typedSources(in.table, g, field) {
-		if value := convert(source); value != "" && (source.Type != catalog.ArrayType || field.Type == syntax.AnyType) {
-			values = append(values, value)
-		}
-	}
-	return values
-}
-
-func coalesce(values []string, kind record.Kind) string {
-	switch len(values) {
-	case 0:
-		return nullOf(kind)
-	case 1:
-		return values[0]
-	}
-	return "coalesce(" + strings.Join(values, ", ") + ")"
 }

@@ -8,15 +8,13 @@ import (
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/syntax"
-	"github.com/logbay/logbay/models"
 )
 
 // filterCompiler writes a search as a condition on one generation.
 type filterCompiler struct {
-	table      *catalog.Table
-	generation *catalog.Generation
-	zone       *time.Location
-	now        time.Time
+	branch
+	zone *time.Location
+	now  time.Time
 
 	// negated is set anywhere under a NOT.
 	negated bool
@@ -106,35 +104,6 @@ func (c *filterCompiler) term(t term) string {
 		indexed = and(indexed, or(inSearchText...))
 	}
 	return or(append([]string{indexed}, elsewhere...)...)
-}
-
-func (c *filterCompiler) sources(field syntax.Field) []catalog.Source {
-	switch field.Scope {
-	case syntax.Default:
-		return c.table.SearchSources(c.generation)
-	case syntax.Anywhere:
-		return c.table.AllSources(c.generation)
-	default:
-		return typedSources(c.table, c.generation, field)
-	}
-}
-
-func typedSources(table *catalog.Table, g *catalog.Generation, field syntax.Field) []catalog.Source {
-	return slices.DeleteFunc(table.Sources(g, field.Name), func(source catalog.Source) bool {
-		return source.Type != catalog.ArrayType && !covers(field.Type, source.Type)
-	})
-}
-
-// covers reports whether a str., num. or bool. prefix takes in a type.
-func covers(prefix syntax.Type, of models.ColumnType) bool {
-	switch of {
-	case models.IntColumn, models.FloatColumn:
-		return prefix == syntax.AnyType || prefix == syntax.Num
-	case models.BoolColumn:
-		return prefix == syntax.AnyType || prefix == syntax.Bool
-	default:
-		return prefix == syntax.AnyType || prefix == syntax.Str
-	}
 }
 
 // hint lets the indexes use a condition that the exact test implies, without running it on any row.

@@ -11,66 +11,110 @@ import (
 	"github.com/logbay/logbay/internal/record"
 )
 
-// Position is a line's place in the order of a table.
+// Position is a line's place among those of all tables.
 type Position struct {
-	Time int64
-	ID   uint64
+	Time    int64
+	ID      uint64
+	TableID int64
 }
+
+// Line is a row, and the table that it came from.
+type Line struct {
+	record.Row
+	TableID int64
+}
+
+// Position is the line's.
+func (l Line) Position() Position { return Position{l.Time, l.ID, l.TableID} }
 
 // Page says which of a selection's lines to read.
 type Page struct {
 	OldestFirst bool
+	// ByArrival orders by _id alone. It does not go with After.
+	ByArrival bool
 	// After, if set, is the line before the first that is wanted.
 	After *Position
 	Limit int
+	// OnlyCore leaves out the custom fields.
+	OnlyCore bool
 }
 
 // Rows reads whole lines in order. It sorts all that match, so callers keep the range small.
-func (s Selection) Rows(page Page) Statement[record.Row] {
-	direction, beyond := "DESC", "<"
-	if page.OldestFirst {
-		direction, beyond = "ASC", ">"
+func (s Selection) Rows(page Page) Statement[Line] {
+	touched := s.touched()
+	var shape rowShape
+	if !page.OnlyCore {
+		shape = newRowShape(touched)
 	}
-	after := always
-	if page.After != nil {
-		after = fmt.Sprintf("(timestamp %[1]s %[2]s OR timestamp = %[2]s AND _id %[1]s %[3]d)", beyond, logdb.Time(page.After.Time), page.After.ID)
+	selects := make([]string, len(touched))
+	for i, b := range touched {
+		selects[i] = "SELECT " + shape.list(b) + s.from(b, page.after(b)) + page.order()
 	}
-	order := fmt.Sprintf(" ORDER BY timestamp %[1]s, _id %[1]s LIMIT %d", direction, page.Limit)
-
-	generations := s.generations()
-	var columns []catalog.Column
-	for _, generation := range generations {
-		for _, column := range generation.Columns {
-			if !slices.Contains(columns, column) {
-				columns = append(columns, column)
-			}
-		}
+	sql := selects[0]
+	if len(selects) > 1 {
+		sql = "SELECT * FROM ((" + strings.Join(selects, ") UNION ALL (") + "))" + page.order("table_id")
 	}
-	// Even an empty map costs each part several files to open.
-	maps := slices.DeleteFunc(catalog.Maps(), func(holder catalog.Map) bool {
-		return !slices.ContainsFunc(generations, func(g *catalog.Generation) bool { return s.table.UsesMap(g, holder.Kind) })
-	})
-	branches := make([]string, len(generations))
-	for i, generation := range generations {
-		branches[i] = "SELECT " + rowColumns(generation, maps, columns) + s.from(generation, after) + order
-	}
-	sql := branches[0]
-	if len(branches) > 1 {
-		sql = "SELECT * FROM ((" + strings.Join(branches, ") UNION ALL (") + "))" + order
-	}
-	return Statement[record.Row]{sql, func(row logdb.Scanner) (record.Row, error) { return scanRow(row, maps, columns) }}
+	return Statement[Line]{sql, shape.scan}
 }
 
-func rowColumns(g *catalog.Generation, maps []catalog.Map, columns []catalog.Column) string {
-	list := []string{"timestamp, _id, domain, level, host, message"}
-	for _, holder := range maps {
+func (p Page) order(last ...string) string {
+	keys, direction := append([]string{record.Timestamp, record.ID}, last...), " DESC"
+	if p.ByArrival {
+		keys = keys[1:]
+	}
+	if p.OldestFirst {
+		direction = " ASC"
+	}
+	return fmt.Sprintf(" ORDER BY %s%s LIMIT %d", strings.Join(keys, direction+", "), direction, p.Limit)
+}
+
+func (p Page) after(b branch) string {
+	if p.After == nil {
+		return always
+	}
+	beyond, laterTable := "<", b.table.ID < p.After.TableID
+	if p.OldestFirst {
+		beyond, laterTable = ">", b.table.ID > p.After.TableID
+	}
+	idBeyond := beyond
+	if laterTable { // an _id is unique only in its table
+		idBeyond += "="
+	}
+	return fmt.Sprintf("(timestamp %s %s OR timestamp = %[2]s AND _id %s %d)", beyond, logdb.Time(p.After.Time), idBeyond, p.After.ID)
+}
+
+// rowShape is the columns of a result that several branches fill.
+type rowShape struct {
+	maps    []catalog.Map
+	columns []catalog.Column
+}
+
+func newRowShape(branches []branch) (shape rowShape) {
+	for _, b := range branches {
+		shape.maps, shape.columns = appendNew(shape.maps, b.maps()), appendNew(shape.columns, b.generation.Columns)
+	}
+	return shape
+}
+
+func appendNew[T comparable](list, more []T) []T {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+func (shape rowShape) list(b branch) string {
+	list := []string{fmt.Sprintf("toInt64(%d) AS table_id, timestamp, _id, domain, level, host, message", b.table.ID)}
+	for _, holder := range shape.maps {
 		list = append(list, holder.Name)
 	}
-	for i, column := range columns {
+	for i, column := range shape.columns {
 		value := nullOf(kindOf(column.Type))
-		if slices.Contains(g.Columns, column) {
+		if slices.Contains(b.generation.Columns, column) {
 			if value = column.Name; kindOf(column.Type) == record.String {
-				value = textOf(g.Source(column))
+				value = textOf(b.generation.Source(column))
 			}
 		}
 		list = append(list, fmt.Sprintf("%s AS c%d", value, i))
@@ -78,16 +122,17 @@ func rowColumns(g *catalog.Generation, maps []catalog.Map, columns []catalog.Col
 	return strings.Join(list, ", ")
 }
 
-func scanRow(scanner logdb.Scanner, maps []catalog.Map, columns []catalog.Column) (record.Row, error) {
+func (shape rowShape) scan(scanner logdb.Scanner) (Line, error) {
+	maps, columns := shape.maps, shape.columns
 	var (
-		row           record.Row
+		row           Line
 		at            time.Time
 		texts, arrays map[string]string
 		numbers       map[string]float64
 		integers      map[string]int64
 		booleans      map[string]bool
 	)
-	targets := []any{&at, &row.ID, &row.Domain, &row.Level, &row.Host, &row.Message}
+	targets := []any{&row.TableID, &at, &row.ID, &row.Domain, &row.Level, &row.Host, &row.Message}
 	for _, holder := range maps {
 		targets = append(targets, [...]any{
 			record.String: &texts, record.Number: &numbers, record.BigInt: &integers, record.Bool: &booleans, record.Array: &arrays,

@@ -1,6 +1,6 @@
-// Package query turns a search, a Grant and a table's layout into Statements.
+// Package query turns a search, Grants and the tables' layouts into Statements.
 //
-// Every Statement comes from a Selection, and a Selection only from a Grant and a time range,
+// Every Statement comes from a Selection, and a Selection only from Grants and a time range,
 // so rights, domains, time and retention are injected in one place.
 package query
 
@@ -30,6 +30,14 @@ func (s Statement[T]) SQL() string { return s.sql }
 // Scan reads the current row of the statement's result.
 func (s Statement[T]) Scan(row logdb.Scanner) (T, error) { return s.scan(row) }
 
+// Target is a table, and the Grant under which it is read.
+type Target struct {
+	Grant access.Grant
+	Table *catalog.Table
+	// Arrival is the range of _ids to read.
+	Arrival catalog.Range
+}
+
 // Criteria say which lines a caller asks for.
 type Criteria struct {
 	Filter  syntax.Node
@@ -40,42 +48,63 @@ type Criteria struct {
 	Now  time.Time
 }
 
-// Selection is the lines of a table that match some Criteria, and that a caller may see.
+// Selection is the lines of some tables that match some Criteria, and that a caller may see.
 type Selection struct {
-	table *catalog.Table
-	span  catalog.Range
-	// conditions holds all but the span, for each generation.
-	conditions map[int64]string
+	span     catalog.Range
+	branches []branch
+	// also is a condition on core columns that narrows every branch.
+	also string
 }
 
-// Select checks that grant allows reading table, and compiles the criteria.
-func Select(grant access.Grant, table *catalog.Table, criteria Criteria) (Selection, error) {
-	if !grant.Allows(access.Read) || grant.TableID() != table.ID {
+// branch is one generation's part of a Selection.
+type branch struct {
+	table      *catalog.Table
+	generation *catalog.Generation
+	// unexpired is the time that the table still keeps.
+	unexpired catalog.Range
+	condition string
+}
+
+// Select checks that each target's Grant allows reading it, and compiles the criteria.
+func Select(targets []Target, criteria Criteria) (Selection, error) {
+	selection := Selection{span: criteria.Range, also: always}
+	if len(targets) == 0 || slices.ContainsFunc(targets, func(t Target) bool { return !t.Grant.Allows(access.Read) || t.Grant.TableID() != t.Table.ID }) {
 		return Selection{}, fault.New(fault.Forbidden, "You may not read this table.")
 	}
-	earliest, latest := table.Cutoffs(criteria.Now)
-	selection := Selection{table: table, span: criteria.Range, conditions: map[int64]string{}}
-	selection.span.From = max(selection.span.From, earliest)
-	var injected []string
-	if selection.span.From < latest {
-		injected = append(injected, unexpired(table, criteria.Now))
-	}
-	if len(criteria.Domains) > 0 {
-		injected = append(injected, "domain IN ("+logdb.QuoteAll(criteria.Domains)+")")
-	}
-	for _, generation := range table.Generations {
-		compiler := filterCompiler{table: table, generation: generation, zone: criteria.Zone, now: criteria.Now}
-		filter := compiler.node(criteria.Filter)
-		if compiler.err != nil {
-			return Selection{}, compiler.err
+	for _, target := range targets {
+		injected := target.injected(criteria)
+		for _, generation := range target.Table.Generations {
+			b := branch{table: target.Table, generation: generation, unexpired: target.Table.Unexpired(criteria.Now)}
+			compiler := filterCompiler{branch: b, zone: criteria.Zone, now: criteria.Now}
+			if b.condition = and(injected, compiler.node(criteria.Filter)); compiler.err != nil {
+				return Selection{}, compiler.err
+			}
+			selection.branches = append(selection.branches, b)
 		}
-		selection.conditions[generation.ID] = and(and(injected...), filter)
 	}
 	return selection, nil
 }
 
-// unexpired cuts off lines that are past their domain's retention, but not yet dropped.
-func unexpired(table *catalog.Table, now time.Time) string {
+// injected is what the server adds to every search of the target.
+func (t Target) injected(criteria Criteria) string {
+	var conditions []string
+	if earliest, latest := t.Table.Cutoffs(criteria.Now); max(criteria.Range.From, earliest) < latest {
+		conditions = append(conditions, unexpiredInDomain(t.Table, criteria.Now))
+	}
+	if len(criteria.Domains) > 0 {
+		conditions = append(conditions, "domain IN ("+logdb.QuoteAll(criteria.Domains)+")")
+	}
+	if t.Arrival.Empty() {
+		return never
+	}
+	if t.Arrival != catalog.AllTime() {
+		conditions = append(conditions, fmt.Sprintf("_id >= %d AND _id < %d", t.Arrival.From, t.Arrival.To))
+	}
+	return and(conditions...)
+}
+
+// unexpiredInDomain cuts off lines that are past their domain's retention, but not yet dropped.
+func unexpiredInDomain(table *catalog.Table, now time.Time) string {
 	var cases []string
 	for _, domain := range slices.Sorted(maps.Keys(table.Settings.DomainRetentionDays)) {
 		cases = append(cases, "domain = "+logdb.Quote(domain), logdb.Time(catalog.Cutoff(table.RetentionDays(domain), now)))
@@ -89,22 +118,43 @@ func (s Selection) Within(r catalog.Range) Selection {
 	return s
 }
 
-// Extent says what the table holds in the selection's range, whether it matches or not.
-func (s Selection) Extent() catalog.Extent { return s.table.Extent(s.span) }
-
-// Unfiltered reports whether every line in the range matches.
-func (s Selection) Unfiltered() bool { return s.conditions[s.table.Current().ID] == always }
-
-// generations are those that a statement must read. There is always one, so that an empty answer has its shape.
-func (s Selection) generations() []*catalog.Generation {
-	if touched := s.Extent().Generations; len(touched) > 0 {
-		return touched
-	}
-	return []*catalog.Generation{s.table.Current()}
+// narrowed keeps the lines that also pass a condition on timestamp and _id.
+func (s Selection) narrowed(condition string) Selection {
+	s.also = and(s.also, condition)
+	return s
 }
 
-// from is the FROM and WHERE of one generation's branch.
-func (s Selection) from(g *catalog.Generation, also string) string {
-	inSpan := fmt.Sprintf("timestamp >= %s AND timestamp < %s", logdb.Time(s.span.From), logdb.Time(s.span.To))
-	return " FROM " + g.Name + " WHERE " + and(inSpan, also, s.conditions[g.ID])
+// Extent says what the tables hold in the selection's range, whether it matches or not.
+func (s Selection) Extent() (extent catalog.Extent) {
+	for _, b := range s.branches {
+		if b.condition != never {
+			extent = extent.With(b.extent(s.span))
+		}
+	}
+	return extent
+}
+
+func (b branch) extent(span catalog.Range) catalog.Extent {
+	return b.table.GenerationExtent(b.generation, span.Within(b.unexpired))
+}
+
+// Unfiltered reports whether every line in the range matches.
+func (s Selection) Unfiltered() bool {
+	return s.also == always && !slices.ContainsFunc(s.branches, func(b branch) bool { return b.condition != always })
+}
+
+// touched are the branches that a statement must read. There is always one, so that an empty answer has its shape.
+func (s Selection) touched() []branch {
+	touched := slices.DeleteFunc(slices.Clone(s.branches), func(b branch) bool { return b.condition == never || b.extent(s.span).Range.Empty() })
+	if len(touched) == 0 {
+		return s.branches[len(s.branches)-1:]
+	}
+	return touched
+}
+
+// from is the FROM and WHERE of one branch.
+func (s Selection) from(b branch, also string) string {
+	span := s.span.Within(b.unexpired)
+	inSpan := fmt.Sprintf("timestamp >= %s AND timestamp < %s", logdb.Time(span.From), logdb.Time(span.To))
+	return " FROM " + b.generation.Name + " WHERE " + and(inSpan, s.also, also, b.condition)
 }

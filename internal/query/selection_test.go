@@ -14,7 +14,7 @@ import (
 )
 
 func TestNothingIsSelectedWithoutAGrant(t *testing.T) {
-	_, err := query.Select(access.Grant{}, &catalog.Table{}, query.Criteria{})
+	_, err := query.Select([]query.Target{{Grant: access.Grant{}, Table: &catalog.Table{}}}, query.Criteria{})
 	assert.True(t, fault.Is(err, fault.Forbidden))
 }
 

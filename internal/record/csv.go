@@ -5,16 +5,22 @@ import (
 	"time"
 )
 
+// MaxCSVFields is as many custom fields as a spreadsheet has columns for, beside the core ones.
+const MaxCSVFields = 16_378
+
+// CSVCore names the core columns that a CSV starts with.
+func CSVCore() []string { return []string{Timestamp, Domain, Level, Host, Message} }
+
 // CSVColumns lays rows out as cells that are safe to open in a spreadsheet.
 type CSVColumns struct {
 	names []string
 	index map[string]int
 }
 
-// NewCSVColumns starts with the core columns, without the id.
-func NewCSVColumns() *CSVColumns {
+// NewCSVColumns starts with a column for each name.
+func NewCSVColumns(names ...string) *CSVColumns {
 	c := &CSVColumns{index: map[string]int{}}
-	for _, name := range []string{Timestamp, Domain, Level, Host, Message} {
+	for _, name := range names {
 		c.Add(name)
 	}
 	return c
@@ -34,14 +40,19 @@ func (c *CSVColumns) Header() []string { return c.names }
 // Cells returns row's, with its time in zone. A field that was never added is left out.
 func (c *CSVColumns) Cells(row Row, zone *time.Location) []string {
 	cells := make([]string, len(c.names))
-	copy(cells, []string{row.When().In(zone).Format(time.RFC3339Nano), row.Domain, row.Level, row.Host, row.Message})
-	for _, field := range row.Fields {
-		if column, known := c.index[field.Name]; known {
-			cells[column] = field.String()
+	set := func(name, text string) {
+		if column, known := c.index[name]; known {
+			cells[column] = spreadsheetText(text)
 		}
 	}
-	for i, cell := range cells {
-		cells[i] = spreadsheetText(cell)
+	set(Timestamp, row.When().In(zone).Format(time.RFC3339Nano))
+	set(Table, row.Table)
+	set(Domain, row.Domain)
+	set(Level, row.Level)
+	set(Host, row.Host)
+	set(Message, row.Message)
+	for _, field := range row.Fields {
+		set(field.Name, field.String())
 	}
 	return cells
 }

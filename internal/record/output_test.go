@@ -31,7 +31,7 @@ func TestCSVCellsAreNeverFormulas(t *testing.T) {
 	row := record.Row{Record: record.Record{Time: 1799056800e9, Domain: "+a", Host: "\tb", Message: " =1+1", Fields: []record.Field{
 		{Name: "@version", Value: record.Text("-1+2")}, {Name: "n", Value: record.Integer(-5)},
 	}}}
-	columns := record.NewCSVColumns()
+	columns := record.NewCSVColumns(record.CSVCore()...)
 	for _, name := range []string{"n", "absent", "@version", "n"} {
 		columns.Add(name)
 	}

@@ -9,6 +9,8 @@ const (
 	Level     = "level"
 	Host      = "host"
 	Message   = "message"
+	// Table is no column, but reads as one: the name of the table that holds the line.
+	Table = "_table"
 )
 
 // Record is a log line. An empty core column counts as missing.

@@ -2,39 +2,35 @@ package record
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"strconv"
 	"time"
+
+	"github.com/go-faster/jx"
 )
 
 // UnmarshalJSON reads what MarshalJSON wrote, keeping the order of the fields.
 func (r *Row) UnmarshalJSON(data []byte) error {
 	*r = Row{}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	if open, err := decoder.Token(); err != nil || open != json.Delim('{') {
-		return fmt.Errorf("a row is not a JSON object: %.40q", data)
-	}
-	for decoder.More() {
-		key, err := decoder.Token()
+	return jx.DecodeBytes(data).Obj(func(decoder *jx.Decoder, name string) error {
+		raw, err := decoder.Raw()
 		if err != nil {
 			return err
 		}
-		field := Field{Name: fmt.Sprint(key)}
-		if err := decoder.Decode(&field.Value); err != nil {
+		field := Field{Name: name}
+		if err := field.UnmarshalJSON(bytes.TrimSpace(raw)); err != nil {
 			return err
 		}
-		if err := r.set(field); err != nil {
-			return err
-		}
-	}
-	return nil
+		return r.set(field)
+	})
 }
 
 func (r *Row) set(field Field) (err error) {
 	switch field.Name {
 	case ID:
 		r.ID, err = strconv.ParseUint(field.Text, 10, 64)
+	case Table:
+		r.Table = field.Text
 	case Timestamp:
 		var at time.Time
 		at, err = time.Parse(time.RFC3339Nano, field.Text)
@@ -54,7 +50,7 @@ func (r *Row) set(field Field) (err error) {
 }
 
 // UnmarshalJSON reads what MarshalJSON wrote.
-func (v *Value) UnmarshalJSON(data []byte) error {
+func (v *Value) UnmarshalJSON(data []byte) (err error) {
 	if number, ok := ParseNumber(string(data)); ok {
 		*v = number
 		return nil
@@ -62,14 +58,13 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 	switch data[0] {
 	case '"':
 		*v = Value{Kind: String}
-		return json.Unmarshal(data, &v.Text)
+		v.Text, err = jx.DecodeBytes(data).Str()
 	case '[', '{':
 		*v = Value{Kind: Array, Text: string(data)}
 	case 't', 'f':
 		*v = Value{Kind: Bool, Bool: data[0] == 't'}
-	default: // a large float that was printed without an exponent
-		*v = Value{Kind: Number}
-		return json.Unmarshal(data, &v.Number)
+	default:
+		err = fmt.Errorf("%.40q is not a field's value", data)
 	}
-	return nil
+	return err
 }

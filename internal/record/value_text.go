@@ -1,10 +1,11 @@
 package record
 
 import (
-	"encoding/json"
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/go-faster/jx"
 )
 
 // String is the value as a person reads it, and as wildcards and regular expressions see it.
@@ -26,9 +27,17 @@ func (v Value) String() string {
 }
 
 // MarshalJSON writes the value with the type that it was sent as.
-func (v Value) MarshalJSON() ([]byte, error) {
-	if v.Kind == String {
-		return json.Marshal(v.Text)
+func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
+
+// AppendJSON appends what MarshalJSON gives.
+func (v Value) AppendJSON(out []byte) []byte {
+	if v.Kind == Number && math.Abs(v.Number) > MaxExact { // without an exponent it would come back as an integer
+		return strconv.AppendFloat(out, v.Number, 'e', -1, 64)
 	}
-	return []byte(v.String()), nil
+	if v.Kind != String {
+		return append(out, v.String()...)
+	}
+	writer := jx.Writer{Buf: out}
+	writer.Str(v.Text)
+	return writer.Buf
 }

@@ -16,8 +16,8 @@ const maxMetrics, maxGroupFields = 32, 8
 // Aggregate returns metrics by fields and time, the groups with the largest first metric first.
 func (s *Service) Aggregate(ctx context.Context, who access.Principal, req AggregateRequest) (Aggregation, error) {
 	var aggregation query.Aggregation
-	return read(ctx, s, who, req.Scope, func(criteria *query.Criteria) (err error) {
-		aggregation, err = req.aggregation(*criteria)
+	return read(ctx, s, who, req.Scope, func(r *reading) (err error) {
+		aggregation, err = req.aggregation(r.criteria)
 		return err
 	}, func(r *reading) (Aggregation, error) {
 		groups, err := run(ctx, r, r.selection.Aggregate(aggregation))
@@ -87,7 +87,7 @@ func (req AggregateRequest) group(found query.Group, grid *query.Grid) Group {
 func (s *Service) Values(ctx context.Context, who access.Principal, req ValuesRequest) ([]ValueCount, error) {
 	field := query.ParseField(req.Field)
 	aggregation := query.Aggregation{Metrics: []query.Metric{query.Count()}, By: []syntax.Field{field}}
-	return read(ctx, s, who, req.Scope, func(criteria *query.Criteria) (err error) {
+	return read(ctx, s, who, req.Scope, func(r *reading) (err error) {
 		if field.Name == "" {
 			return fault.InField("field", "Name the field whose values you want, as in field=host.")
 		}
@@ -95,7 +95,7 @@ func (s *Service) Values(ctx context.Context, who access.Principal, req ValuesRe
 		if req.Prefix != "" {
 			starts.Op, starts.Value = syntax.Equals, syntax.Value{Parts: []string{req.Prefix, ""}}
 		}
-		criteria.Filter = syntax.And{criteria.Filter, starts}
+		r.criteria.Filter = syntax.And{r.criteria.Filter, starts}
 		aggregation.Limit, err = checkLimit(req.Limit, 20)
 		return err
 	}, func(r *reading) ([]ValueCount, error) {

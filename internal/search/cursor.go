@@ -7,7 +7,6 @@ import (
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/query"
-	"github.com/logbay/logbay/internal/record"
 )
 
 // cursor carries its range, so that the pages of a relative one add up to the first page's total.
@@ -17,8 +16,8 @@ type cursor struct {
 	Range       catalog.Range
 }
 
-func formatCursor(last record.Row, oldestFirst bool, r catalog.Range) string {
-	packed, _ := binary.Append(nil, binary.BigEndian, cursor{query.Position{Time: last.Time, ID: last.ID}, oldestFirst, r}) // a fixed size cannot fail
+func formatCursor(last query.Position, oldestFirst bool, r catalog.Range) string {
+	packed, _ := binary.Append(nil, binary.BigEndian, cursor{last, oldestFirst, r}) // a fixed size cannot fail
 	return base64.RawURLEncoding.EncodeToString(packed)
 }
 

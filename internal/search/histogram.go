@@ -21,9 +21,7 @@ func (r *reading) histogram(ctx context.Context) (*Histogram, *uint64, error) {
 	for i := range histogram.Buckets {
 		histogram.Buckets[i] = Bucket{Start: grid.Edges[i].UTC(), End: grid.Edges[i+1].UTC(), Levels: map[string]uint64{}}
 	}
-	groups, err := run(ctx, r, r.selection.Aggregate(query.Aggregation{
-		Metrics: []query.Metric{query.Count()}, By: []syntax.Field{query.ParseField(record.Level)}, Grid: &grid,
-	}))
+	groups, err := run(ctx, r, r.selection.Aggregate(countByLevel(&grid)))
 	var total uint64
 	for _, group := range groups {
 		level, lines := "none", uint64(*group.Values[0])
@@ -36,4 +34,8 @@ func (r *reading) histogram(ctx context.Context) (*Histogram, *uint64, error) {
 		total += lines
 	}
 	return histogram, &total, err
+}
+
+func countByLevel(grid *query.Grid) query.Aggregation {
+	return query.Aggregation{Metrics: []query.Metric{query.Count()}, By: []syntax.Field{query.ParseField(record.Level)}, Grid: grid}
 }

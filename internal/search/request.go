@@ -1,15 +1,24 @@
 package search
 
+// AllTables stands for every table that the caller may read.
+const AllTables = "*"
+
 // Scope says which lines a read is about. Every read takes one.
 type Scope struct {
+	// Table is the one table to read. Without it, Tables are read as one, and each row names its own.
 	Table string `param:"table"`
-	Query string `query:"q"`
+	// Tables may be just AllTables.
+	Tables []string `query:"table"`
+	Query  string   `query:"q"`
 	// From and To are RFC 3339, epoch seconds or milliseconds, or relative such as now-15m.
 	// A time with no zone is in Zone. The default is the last hour.
 	From string `query:"from"`
 	To   string `query:"to"`
 	// Domains keeps only the lines of these domains, if any are given.
 	Domains []string `query:"domain"`
+	// ArrivedFrom and ArrivedTo narrow by the time at which lines arrived. They are written as From and To are.
+	ArrivedFrom string `query:"arrived_from"`
+	ArrivedTo   string `query:"arrived_to"`
 	// Zone is an IANA name or an offset such as +05:45. The default is UTC.
 	Zone string `query:"tz"`
 }

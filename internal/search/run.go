@@ -13,16 +13,15 @@ import (
 // Run returns a page of the lines that match, with their total and histogram if it is the first.
 func (s *Service) Run(ctx context.Context, who access.Principal, req Request) (Result, error) {
 	var page query.Page
-	return read(ctx, s, who, req.Scope, func(criteria *query.Criteria) (err error) {
+	return read(ctx, s, who, req.Scope, func(r *reading) (err error) {
 		if page.Limit, err = checkLimit(req.Limit, 100); err != nil {
 			return err
 		}
-		if req.Order != "" && req.Order != "asc" && req.Order != "desc" {
-			return fault.InField("order", "The order must be desc (newest first) or asc (oldest first).")
+		if page.OldestFirst, err = parseOrder(req.Order); err != nil {
+			return err
 		}
-		page.OldestFirst = req.Order == "asc"
 		if req.Cursor != "" {
-			page.After, page.OldestFirst, criteria.Range, err = parseCursor(req.Cursor)
+			page.After, page.OldestFirst, r.criteria.Range, err = parseCursor(req.Cursor)
 		}
 		return err
 	}, func(r *reading) (Result, error) {
@@ -30,12 +29,25 @@ func (s *Service) Run(ctx context.Context, who access.Principal, req Request) (R
 	})
 }
 
+func parseOrder(order string) (oldestFirst bool, err error) {
+	if order != "" && order != "asc" && order != "desc" {
+		return false, fault.InField("order", "The order must be desc (newest first) or asc (oldest first).")
+	}
+	return order == "asc", nil
+}
+
 func (r *reading) page(ctx context.Context, page query.Page, withHistogram bool) (Result, error) {
 	result := Result{
 		From: r.inZone(r.criteria.Range.From), To: r.inZone(r.criteria.Range.To),
 		Query: r.criteria.Filter, Warnings: r.warnings(),
 	}
-	walk := newWalk(r, page)
+	walk := newWalk(r.selection, page)
+	var lines []query.Line
+	var more bool
+	list := func(ctx context.Context) (err error) {
+		lines, more, err = walk.fill(ctx, r)
+		return err
+	}
 	count := func(ctx context.Context) (err error) {
 		if withHistogram {
 			result.Histogram, result.Total, err = r.histogram(ctx)
@@ -46,20 +58,20 @@ func (r *reading) page(ctx context.Context, page query.Page, withHistogram bool)
 	if withHistogram && walk.needsGuide() {
 		if err = count(ctx); err == nil {
 			walk.guide(result.Histogram.Buckets)
-			err = walk.run(ctx)
+			err = list(ctx)
 		}
 	} else {
 		group, ctx := errgroup.WithContext(ctx)
 		group.Go(func() error { return count(ctx) })
-		group.Go(func() error { return walk.run(ctx) })
+		group.Go(func() error { return list(ctx) })
 		err = group.Wait()
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	result.Rows = walk.rows
-	if walk.more {
-		cursor := formatCursor(walk.rows[len(walk.rows)-1], page.OldestFirst, r.criteria.Range)
+	result.Rows = r.rows(lines)
+	if more {
+		cursor := formatCursor(lines[len(lines)-1].Position(), page.OldestFirst, r.criteria.Range)
 		result.NextCursor = &cursor
 	}
 	result.Stats = r.stats()

@@ -16,30 +16,31 @@ import (
 const (
 	// firstSliceLines can be filtered in about the time that any statement takes to start.
 	firstSliceLines = 600_000
+	// leastSliceLines is what the engine reads at the least.
+	leastSliceLines = 8192
 	sliceGrowth     = 8
 )
 
-// walk reads lines in time slices, outward from the start of a page, each larger than the last.
-// So no page sorts its whole range, whatever the table's sort key.
+// walk reads lines in time slices, outward from the start of a page, each sized by what the last one held.
+// So nothing sorts its whole range, whatever the table's sort key.
 type walk struct {
-	reading *reading
-	page    query.Page
+	selection query.Selection
+	page      query.Page
 	// remaining is the time that has not been read yet, and next the slice of it to read first.
 	remaining, next catalog.Range
-
-	rows []record.Row
-	// more says that there may be lines after rows.
-	more bool
+	// aim is how many matches a slice should hold, as a multiple of those that are asked for.
+	aim float64
 }
 
-func newWalk(r *reading, page query.Page) *walk {
-	w := &walk{reading: r, page: page, rows: []record.Row{}, remaining: r.selection.Extent().Range}
+func newWalk(selection query.Selection, page query.Page) *walk {
+	// A slice that holds too much costs a page less than a further statement does.
+	w := &walk{selection: selection, page: page, remaining: selection.Extent().Range, aim: sliceGrowth}
 	if page.After != nil {
 		w.continueAfter(*page.After)
 	}
 	lines := float64(firstSliceLines)
-	if r.selection.Unfiltered() {
-		lines = float64(max(8*page.Limit, 8192))
+	if selection.Unfiltered() {
+		lines = float64(max(2*page.Limit, leastSliceLines))
 	}
 	w.next = w.slice(lines)
 	return w
@@ -74,10 +75,10 @@ func (w *walk) nearEnd(length int64) catalog.Range {
 	return w.remaining.Within(catalog.Range{From: w.remaining.To - length, To: w.remaining.To})
 }
 
-func (w *walk) linesIn(r catalog.Range) float64 { return w.reading.selection.Within(r).Extent().Lines }
+func (w *walk) linesIn(r catalog.Range) float64 { return w.selection.Within(r).Extent().Lines }
 
 // needsGuide reports whether it is worth waiting for the histogram, to learn where the matches are.
-func (w *walk) needsGuide() bool { return !w.reading.selection.Unfiltered() && w.next != w.remaining }
+func (w *walk) needsGuide() bool { return !w.selection.Unfiltered() && w.next != w.remaining }
 
 // guide skips the buckets without matches at both ends, and starts with just enough of the rest to fill the page.
 func (w *walk) guide(buckets []Bucket) {
@@ -104,36 +105,64 @@ func (w *walk) guide(buckets []Bucket) {
 	}
 }
 
-// run fills rows. A page of very large lines ends early.
-func (w *walk) run(ctx context.Context) error {
-	wanted, size := w.page.Limit, 0
+// fill reads the page, and reports whether there may be more. A page of very large lines ends early.
+func (w *walk) fill(ctx context.Context, r *reading) (lines []query.Line, more bool, err error) {
+	size := 0
 	for !w.remaining.Empty() {
-		page := w.page
-		page.Limit = wanted - len(w.rows) + 1 // one more shows whether there is a next page
-		rows, err := run(ctx, w.reading, w.reading.selection.Within(w.next).Rows(page))
-		if tooMuch := errors.Is(err, logdb.ErrResultTooLarge) || errors.Is(err, logdb.ErrOutOfMemory); tooMuch && page.Limit > 2 {
-			wanted = len(w.rows) + max(1, page.Limit/4-1)
-			continue
-		}
+		// One more shows whether there is a next page.
+		found, err := w.step(ctx, r, max(1, w.page.Limit-len(lines)+1))
 		if err != nil {
-			return err
+			return nil, false, err
 		}
-		for _, row := range rows {
-			if w.more = len(w.rows) == wanted || size > gateway.MaxResultBytes; w.more {
-				return nil
+		for _, line := range found {
+			if len(lines) >= w.page.Limit || size > gateway.MaxResultBytes {
+				return lines, true, nil
 			}
-			w.rows, size = append(w.rows, row), size+sizeOf(row)
+			lines, size = append(lines, line), size+sizeOf(line.Row)
 		}
-		read := w.linesIn(w.next)
-		if w.page.OldestFirst {
-			w.remaining.From = w.next.To
-		} else {
-			w.remaining.To = w.next.From
-		}
-		w.remaining = w.reading.selection.Within(w.remaining).Extent().Range
-		w.next = w.slice(sliceGrowth * max(read, 8192))
 	}
-	return nil
+	return lines, false, nil
+}
+
+// step reads up to limit lines of the next slice, and moves past them. If they
+// are too large to read at once, it reads none and lowers the page's limit.
+func (w *walk) step(ctx context.Context, r *reading, limit int) ([]query.Line, error) {
+	page := w.page
+	page.Limit = limit
+	lines, err := run(ctx, r, w.selection.Within(w.next).Rows(page))
+	if tooMuch(err) && limit > 2 {
+		w.page.Limit = max(1, limit/4-1)
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	covered := w.next
+	if len(lines) == limit {
+		last := lines[len(lines)-1].Position()
+		w.continueAfter(last)
+		if w.page.OldestFirst {
+			covered.To = last.Time + 1
+		} else {
+			covered.From = last.Time
+		}
+	} else if w.page.OldestFirst {
+		w.remaining.From = covered.To
+	} else {
+		w.remaining.To = covered.From
+	}
+	w.remaining = w.selection.Within(w.remaining).Extent().Range
+	w.next = w.slice(sliceGrowth * max(w.linesIn(covered), leastSliceLines))
+	// The catalog knows only each day's count, so a burst shows in nothing but the lines themselves.
+	if len(lines) > 0 {
+		length := float64(covered.To-covered.From) * w.aim * float64(limit) / float64(len(lines))
+		w.next = w.nearEnd(int64(min(length, float64(w.next.To-w.next.From))) + 1)
+	}
+	return lines, nil
+}
+
+func tooMuch(err error) bool {
+	return errors.Is(err, logdb.ErrResultTooLarge) || errors.Is(err, logdb.ErrOutOfMemory)
 }
 
 func sizeOf(row record.Row) int {

@@ -18,11 +18,11 @@ func (r *reading) warnings(others ...syntax.Field) []string {
 	warnings := []string{}
 	var warned, known []string
 	warn := func(field syntax.Field, advice func() string) {
-		if field.Scope != syntax.Named || len(warned) == maxWarnings || slices.Contains(warned, field.Name) || r.table.Knows(field.Name) {
+		if field.Scope != syntax.Named || len(warned) == maxWarnings || slices.Contains(warned, field.Name) || r.knows(field.Name) {
 			return
 		}
 		if known == nil {
-			known = r.table.FieldNames()
+			known = r.fieldNames()
 		}
 		warned = append(warned, field.Name)
 		warnings = append(warnings, fmt.Sprintf("No line has a field named %q. The nearest name is %q.%s", field.Name, nearest(field.Name, known), advice()))

@@ -19,11 +19,16 @@ const (
 // Filter is the query for a click on a value: it keeps the lines that have the value, or else all others.
 // For an array it asks for the elements. The value of timestamp is RFC 3339 text.
 func Filter(field string, value record.Value, keep bool) string {
-	node := having(Field{Scope: Named, Name: field}, value)
+	node := Having(field, value)
 	if !keep {
 		node = negate(node)
 	}
 	return Print(node)
+}
+
+// Having is the test that a click on a value makes.
+func Having(field string, value record.Value) Node {
+	return having(Field{Scope: Named, Name: field}, value)
 }
 
 func having(field Field, value record.Value) Node {

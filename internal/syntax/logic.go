@@ -30,6 +30,21 @@ func walk(node Node, positive bool, visit func(term Term, positive bool) bool) b
 	return true
 }
 
+// AllOf matches where all of nodes do, and so everywhere if there are none.
+func AllOf(nodes ...Node) Node {
+	var parts []Node
+	for _, node := range nodes {
+		parts = append(parts, conjuncts(node)...)
+	}
+	if len(parts) == 0 {
+		return All{}
+	}
+	return join[And](parts)
+}
+
+// AnyOf matches where any of one or more nodes does.
+func AnyOf(nodes ...Node) Node { return join[Or](nodes) }
+
 // join makes one And or Or of one or more parts, and lifts out the parts of any of the same kind.
 func join[Junction interface {
 	And | Or

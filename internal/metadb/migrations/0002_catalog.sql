@@ -34,6 +34,7 @@ CREATE TABLE batches (
     open          BOOLEAN NOT NULL
 );
 CREATE INDEX open_batches ON batches (id) WHERE open;
+CREATE INDEX batches_by_end ON batches (generation_id, first_line_id + lines);
 
 CREATE TABLE claims (
     id       INTEGER PRIMARY KEY,

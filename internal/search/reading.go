@@ -1,0 +1,184 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+	"unicode/utf8"
+
+	"github.com/logbay/logbay/internal/access"
+	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/gateway"
+	"github.com/logbay/logbay/internal/query"
+	"github.com/logbay/logbay/internal/record"
+)
+
+// MaxLimit bounds the rows or groups of one answer.
+const MaxLimit = 10_000
+
+// reading is one request's view of its tables, and the account of what it cost.
+type reading struct {
+	gateway *gateway.Gateway
+	targets []query.Target
+	// namesTables says that each row is to name its table.
+	namesTables bool
+	criteria    query.Criteria
+	selection   query.Selection
+	started     time.Time
+	linesRead   atomic.Uint64
+}
+
+// read authorizes and compiles a scope, lets adjust change its criteria and targets, and gives it to answer.
+// If a table's layout changes meanwhile, answer may have looked in the wrong places, and is asked again.
+func read[T any](ctx context.Context, s *Service, who access.Principal, scope Scope,
+	adjust func(*reading) error, answer func(*reading) (T, error),
+) (result T, err error) {
+	r, err := s.open(ctx, who, scope)
+	if err == nil && adjust != nil {
+		err = adjust(r)
+	}
+	if err != nil {
+		return result, err
+	}
+	for {
+		layouts := r.layouts()
+		if r.selection, err = query.Select(r.targets, r.criteria); err != nil {
+			return result, locate(err, scope.Query)
+		}
+		if result, err = answer(r); err != nil {
+			return result, err
+		}
+		for i := range r.targets {
+			if r.targets[i].Table, err = s.catalog.Table(ctx, r.targets[i].Table.ID); err != nil {
+				return result, err
+			}
+		}
+		if slices.Equal(layouts, r.layouts()) {
+			return result, nil
+		}
+	}
+}
+
+func (s *Service) open(ctx context.Context, who access.Principal, scope Scope) (*reading, error) {
+	r := &reading{gateway: s.gateway, namesTables: scope.Table == "", started: time.Now()}
+	grants, err := s.grants(ctx, who, scope)
+	if err != nil {
+		return nil, err
+	}
+	var arrival catalog.Range
+	if r.criteria, arrival, err = scope.criteria(s.now()); err != nil {
+		return nil, err
+	}
+	for _, grant := range grants {
+		table, err := s.catalog.Table(ctx, grant.TableID())
+		if err != nil {
+			return nil, err
+		}
+		r.targets = append(r.targets, query.Target{Grant: grant, Table: table, Arrival: arrival})
+	}
+	return r, nil
+}
+
+func (s *Service) grants(ctx context.Context, who access.Principal, scope Scope) (grants []access.Grant, err error) {
+	names := slices.Compact(slices.Sorted(slices.Values(scope.Tables)))
+	switch {
+	case scope.Table != "":
+		names = []string{scope.Table}
+	case len(names) == 0:
+		return nil, fault.InField("table", "Name the tables to read, as in table=web&table=api, or give table=* for all that you may read.")
+	case slices.Contains(names, AllTables):
+		if grants, err = s.access.Readable(ctx, who); err == nil && len(grants) == 0 {
+			err = fault.New(fault.NotFound, "There is no table that you may read. Create one, or ask an owner for access.")
+		}
+		return grants, err
+	}
+	for _, name := range names {
+		grant, err := s.access.Authorize(ctx, who, access.Read, name)
+		if err != nil {
+			return nil, err
+		}
+		grants = append(grants, grant)
+	}
+	return grants, nil
+}
+
+func (r *reading) layouts() []catalog.Layout {
+	layouts := make([]catalog.Layout, len(r.targets))
+	for i, target := range r.targets {
+		layouts[i] = target.Table.Layout()
+	}
+	return layouts
+}
+
+// reselect is the selection that the reading's criteria make after a change.
+func (r *reading) reselect(change func(*query.Criteria)) (query.Selection, error) {
+	criteria := r.criteria
+	change(&criteria)
+	return query.Select(r.targets, criteria)
+}
+
+// arriving is the part of the reading's selection whose _ids lie in a range.
+func (r *reading) arriving(ids catalog.Range) (query.Selection, error) {
+	targets := slices.Clone(r.targets)
+	for i := range targets {
+		targets[i].Arrival = targets[i].Arrival.Within(ids)
+	}
+	return query.Select(targets, r.criteria)
+}
+
+// locate gives a position to an error that only compiling could find.
+func locate(err error, text string) error {
+	if unreadable, ok := errors.AsType[*query.UnreadableTime](err); ok {
+		unreadable.Fault.Position = utf8.RuneCountInString(text[:max(0, strings.LastIndex(text, unreadable.Text))]) + 1
+	}
+	return err
+}
+
+func run[T any](ctx context.Context, r *reading, statement query.Statement[T]) ([]T, error) {
+	rows, linesRead, err := gateway.Run(ctx, r.gateway, statement)
+	r.linesRead.Add(linesRead)
+	return rows, err
+}
+
+// count is the number of lines in a selection.
+func (r *reading) count(ctx context.Context, selection query.Selection) (uint64, error) {
+	groups, err := run(ctx, r, selection.Aggregate(query.Aggregation{Metrics: []query.Metric{query.Count()}}))
+	if err != nil || len(groups) == 0 {
+		return 0, err
+	}
+	return uint64(*groups[0].Values[0]), nil
+}
+
+// rows are lines as callers get them. The list is never nil.
+func (r *reading) rows(lines []query.Line) []record.Row {
+	names := map[int64]string{}
+	if r.namesTables {
+		for _, target := range r.targets {
+			names[target.Table.ID] = target.Table.Name
+		}
+	}
+	rows := make([]record.Row, len(lines))
+	for i, line := range lines {
+		rows[i] = line.Row
+		rows[i].Table = names[line.TableID]
+	}
+	return rows
+}
+
+func (r *reading) stats() Stats {
+	return Stats{ElapsedMS: float64(time.Since(r.started).Microseconds()) / 1000, RowsRead: r.linesRead.Load()}
+}
+
+func (r *reading) inZone(nanos int64) time.Time { return time.Unix(0, nanos).In(r.criteria.Zone) }
+
+func checkLimit(limit, usual int) (int, error) {
+	if limit < 0 || limit > MaxLimit {
+		return 0, fault.InField("limit", "The limit must be from 1 to %d.", MaxLimit)
+	}
+	return cmp.Or(limit, usual), nil
+}
