@@ -43,23 +43,25 @@ linters:
             - pkg: github.com/logbay/logbay/views
             - pkg: github.com/logbay/logbay/static
         use-cases:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,internal/{app,cli,accounts,ingest,search,tables}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,internal/{app,cli,accounts,ingest,saved,search,tables}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/accounts
             - pkg: github.com/logbay/logbay/internal/ingest
+            - pkg: github.com/logbay/logbay/internal/saved
             - pkg: github.com/logbay/logbay/internal/search
             - pkg: github.com/logbay/logbay/internal/tables
         mechanisms:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,internal/{app,cli,accounts,ingest,search,tables,access,catalog,decode,gateway,pipeline,query}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,internal/{app,cli,accounts,ingest,saved,search,tables,access,catalog,decode,gateway,patterns,pipeline,query}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/access
             - pkg: github.com/logbay/logbay/internal/catalog
             - pkg: github.com/logbay/logbay/internal/decode
             - pkg: github.com/logbay/logbay/internal/gateway
+            - pkg: github.com/logbay/logbay/internal/patterns
             - pkg: github.com/logbay/logbay/internal/pipeline
             - pkg: github.com/logbay/logbay/internal/query
         edges:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,internal/{app,cli,accounts,ingest,search,tables,access,catalog,decode,gateway,pipeline,query,engine,logdb,metadb}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,internal/{app,cli,accounts,ingest,saved,search,tables,access,catalog,decode,gateway,patterns,pipeline,query,engine,logdb,metadb}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/engine
             - pkg: github.com/logbay/logbay/internal/logdb

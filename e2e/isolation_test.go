@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"fmt"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ type probe struct {
 func probesByRoute() map[string][]probe {
 	plain := []probe{{}}
 	const login, user = `{"email":":email","password":"a guess"}`, `{"email":":email","password":"a long password"}`
-	return map[string][]probe{
+	probes := map[string][]probe{
 		"GET /healthz": plain, "GET /readyz": plain, "GET /metrics": plain, "GET /static/*": plain,
 
 		"POST /api/v1/setup":                         {{body: user}},
@@ -51,19 +52,19 @@ func probesByRoute() map[string][]probe {
 		"DELETE /api/v1/tables/:table/tokens/:token": {{}, {path: api + "/tables/own/tokens/:token"}},
 		"POST /api/v1/tables/:table/ingest":          {{body: "a line"}, {}, {query: "tz=nowhere", body: "a line"}, {path: api + "/tables/own/ingest", query: "table=:table", body: "a line"}},
 		"POST /api/v1/tables/:table/samples":         plain,
-		"GET /api/v1/tables/:table/search":           {{}, {query: "q=("}, {query: "q=marke_field:x"}, {path: api + "/tables/own/search", query: "q=marke_field:x"}},
-		"GET /api/v1/tables/:table/aggregate":        {{query: "by=domain"}, {path: api + "/tables/own/aggregate", query: "by=domain"}},
-		"GET /api/v1/tables/:table/values":           {{query: "field=domain"}, {path: api + "/tables/own/values", query: "field=domain"}},
-		"GET /api/v1/tables/:table/fields":           {{}, {path: api + "/tables/own/fields"}},
+		"GET /api/v1/trace":                          {{query: "id=a+line"}, {query: "id=a+line&table=:table"}},
+		"GET /api/v1/saved-searches":                 plain, "POST /api/v1/saved-searches": plain,
+		"PATCH /api/v1/saved-searches/:search": plain, "DELETE /api/v1/saved-searches/:search": plain,
 
 		"GET /setup": plain, "GET /login": plain, "POST /logout": plain, "GET /": plain, "POST /samples": plain,
 		"GET /tables": plain, "GET /teams": plain, "GET /users": plain,
-		"POST /setup":                              {{body: "email=:email&password=a+long+password"}},
-		"POST /login":                              {{body: "email=:email&password=a+guess"}},
-		"GET /new-table":                           {{query: "team=:team"}},
-		"POST /new-table":                          {{body: "name=:table&team=own&preview=1"}, {body: "name=:table&team=:team"}, {body: "name=:table&team=own", takesName: true}},
-		"GET /tables/:table":                       {{}, {path: "/tables/own"}},
-		"GET /tables/:table/search":                {{}, {query: "q=("}, {query: "fragment=true&part=domains"}, {query: "fragment=true&part=rows"}},
+		"POST /setup":                {{body: "email=:email&password=a+long+password"}},
+		"POST /login":                {{body: "email=:email&password=a+guess"}},
+		"GET /new-table":             {{query: "team=:team"}},
+		"POST /new-table":            {{body: "name=:table&team=own&preview=1"}, {body: "name=:table&team=:team"}, {body: "name=:table&team=own", takesName: true}},
+		"GET /tables/:table":         {{}, {path: "/tables/own"}},
+		"GET /tables/:table/context": {{query: "id=1"}}, "GET /trace": {{query: "id=a+line"}},
+		"GET /saved-searches": plain, "POST /saved-searches": plain, "POST /saved-searches/:search/delete": plain,
 		"POST /tables/:table/upload":               {{body: uploadForm("a.log", "a line", "retention_days", "0")}},
 		"POST /tables/:table/samples":              plain,
 		"POST /tables/:table/tokens":               {{body: "name=mine"}, {}},
@@ -76,6 +77,21 @@ func probesByRoute() map[string][]probe {
 		"POST /teams/:team/members/:email/remove":  plain,
 		"POST /users":                              {{body: "email=:email&password=a+long+password"}},
 	}
+	for call, queries := range map[string][]string{
+		api + "/search": {"", "q=(", "q=marke_field:x"}, api + "/aggregate": {"by=domain"}, api + "/values": {"field=domain"},
+		api + "/fields": {""}, api + "/facets": {""}, api + "/complete": {"q=mar", "q=domain="}, api + "/hints": {"q=marke_field:x"},
+		api + "/context": {"id=1"}, api + "/patterns": {""}, api + "/changes": {"spike_from=now-1m"}, api + "/export": {"", "format=csv"},
+		api + "/tail": {"last=-1"}, "/tail": {"last=-1"}, // a tail that began would never end
+		"/search": {"", "q=(", "line=1&at=2027-01-04T10:00:00Z", "fragment=true&part=domains", "fragment=true&part=rows", "part=fields", "part=hints", "part=patterns"},
+	} {
+		prefix, name := path.Split(call)
+		one, several := "GET "+prefix+"tables/:table/"+name, "GET "+call
+		for _, query := range queries {
+			probes[one] = append(probes[one], probe{query: query}, probe{path: prefix + "tables/own/" + name, query: query})
+			probes[several] = append(probes[several], probe{query: query + "&table=own&table=:table"}, probe{query: query + "&table=*"})
+		}
+	}
+	return probes
 }
 
 func TestEveryRouteHasProbes(t *testing.T) {

@@ -32,6 +32,10 @@ type problem struct {
 	Position int        `json:"position,omitempty"`
 }
 
+func newProblem(f *fault.Error, status int) problem {
+	return problem{Title: http.StatusText(status), Status: status, Detail: f.Message, Code: f.Code, Field: f.Field, Position: f.Position}
+}
+
 func statusOf(code fault.Code) int {
 	switch code {
 	case fault.Invalid:
@@ -66,9 +70,7 @@ func (h *Handlers) Fail(err error, c echo.Context) {
 	// If these fail, no one is left to tell.
 	switch {
 	case wantsJSON(c):
-		_ = sendJSONAs(c, status, "application/problem+json", problem{
-			Title: http.StatusText(status), Status: status, Detail: f.Message, Code: f.Code, Field: f.Field, Position: f.Position,
-		})
+		_ = sendJSONAs(c, status, "application/problem+json", newProblem(f, status))
 	case f.Code == fault.SignedOut:
 		_ = seeOther(c, loginURL(c.Request()))
 	default:

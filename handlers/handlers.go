@@ -13,6 +13,7 @@ import (
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/accounts"
 	"github.com/logbay/logbay/internal/ingest"
+	"github.com/logbay/logbay/internal/saved"
 	"github.com/logbay/logbay/internal/search"
 	"github.com/logbay/logbay/internal/tables"
 	"github.com/logbay/logbay/static"
@@ -21,28 +22,13 @@ import (
 // APIPrefix starts every path of the JSON API.
 const APIPrefix = "/api/v1"
 
-// Tables holds the use cases about tables.
-type Tables interface {
-	List(ctx context.Context, who access.Principal) ([]tables.Table, error)
-	Get(ctx context.Context, who access.Principal, name string) (tables.Table, error)
-	Create(ctx context.Context, who access.Principal, req tables.Request) (tables.Table, error)
-	Update(ctx context.Context, who access.Principal, name string, req tables.Request) (tables.Table, error)
-	Delete(ctx context.Context, who access.Principal, name string) error
-	Preview(ctx context.Context, who access.Principal, req tables.Request) (string, error)
-}
-
-// Ingester stores lines.
-type Ingester interface {
-	Ingest(ctx context.Context, who access.Principal, req ingest.Request) (ingest.Result, error)
-}
-
-// Searcher reads lines.
-type Searcher interface {
-	Run(ctx context.Context, who access.Principal, req search.Request) (search.Result, error)
-	Aggregate(ctx context.Context, who access.Principal, req search.AggregateRequest) (search.Aggregation, error)
-	Values(ctx context.Context, who access.Principal, req search.ValuesRequest) ([]search.ValueCount, error)
-	Fields(ctx context.Context, who access.Principal, table string) ([]search.FieldInfo, error)
-	Span(ctx context.Context, who access.Principal, table string) (search.Span, error)
+// UseCases are all that pages and the API can do.
+type UseCases struct {
+	Accounts *accounts.Service
+	Tables   *tables.Service
+	Ingest   *ingest.Service
+	Search   *search.Service
+	Saved    *saved.Service
 }
 
 // Sessions keeps a browser signed in.
@@ -55,10 +41,7 @@ type Sessions interface {
 
 // Config is what the handlers need.
 type Config struct {
-	Accounts *accounts.Service
-	Tables   Tables
-	Ingest   Ingester
-	Search   Searcher
+	UseCases
 	Sessions Sessions
 	// Ready fails while Logbay cannot store and search.
 	Ready   func(ctx context.Context) error
@@ -71,9 +54,10 @@ type Config struct {
 // Handlers has a method for each route.
 type Handlers struct {
 	accounts  *accounts.Service
-	tables    Tables
-	ingest    Ingester
-	search    Searcher
+	tables    *tables.Service
+	ingest    *ingest.Service
+	search    *search.Service
+	saved     *saved.Service
 	sessions  Sessions
 	ready     func(ctx context.Context) error
 	metrics   http.Handler
@@ -85,7 +69,7 @@ type Handlers struct {
 // New returns the handlers.
 func New(cfg Config) *Handlers {
 	return &Handlers{
-		accounts: cfg.Accounts, tables: cfg.Tables, ingest: cfg.Ingest, search: cfg.Search, sessions: cfg.Sessions,
+		accounts: cfg.Accounts, tables: cfg.Tables, ingest: cfg.Ingest, search: cfg.Search, saved: cfg.Saved, sessions: cfg.Sessions,
 		ready: cfg.Ready, metrics: cfg.Metrics, publicURL: cfg.PublicURL, log: cfg.Log, assets: static.New(),
 	}
 }

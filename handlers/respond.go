@@ -59,9 +59,13 @@ func sendJSONAs(c echo.Context, status int, contentType string, value any) error
 	return send(c, status, contentType, body.Bytes())
 }
 
-// sendList wraps items in an object, and writes none as [], not null.
 func sendList[T any](c echo.Context, key string, items []T) error {
-	return sendJSON(c, http.StatusOK, map[string][]T{key: append([]T{}, items...)})
+	return sendJSON(c, http.StatusOK, listOf(key, items))
+}
+
+// listOf wraps items in an object, and writes none as [], not null.
+func listOf[T any](key string, items []T) map[string][]T {
+	return map[string][]T{key: append([]T{}, items...)}
 }
 
 // send states the length, so a client that is still sending can tell that it has the whole answer.

@@ -27,7 +27,7 @@ type searchPageRequest struct {
 	LineRequest
 	// Filter is added to the query. A click on a value submits it.
 	Filter string `query:"filter"`
-	// Part is domains or rows for a search, and fields, json or text for a line.
+	// Part is domains, rows or one that loadPart knows for a search, and fields, json or text for a line.
 	Part string `query:"part"`
 	// Fragment leaves out the page around what is asked for.
 	Fragment bool `query:"fragment"`
@@ -59,13 +59,19 @@ func (h *Handlers) SearchPage(c echo.Context) error {
 			return err
 		}
 		return h.render(c, http.StatusOK, views.SearchRows(view))
+	case req.Fragment && req.Part != "":
+		part, err := h.loadPart(c, view, req.Part)
+		if err != nil {
+			return err
+		}
+		return h.render(c, http.StatusOK, views.Part(req.Part, part))
 	}
 	return h.showSearch(c, view, req)
 }
 
 // newSearchView puts the request in the form in which its address means the same to everyone.
 func newSearchView(c echo.Context, req searchPageRequest) (views.Search, error) {
-	view := views.Search{Request: req.Request, Zone: time.UTC, Now: time.Now()}
+	view := views.Search{Request: req.Request, Zone: time.UTC, Now: time.Now(), Options: searchOptions(c)}
 	if req.Zone != "" {
 		var err error
 		if view.Zone, err = record.ParseZone(req.Zone); err != nil {
@@ -104,6 +110,9 @@ func (h *Handlers) showSearch(c echo.Context, view views.Search, req searchPageR
 	err := h.runSearch(ctx, who, &view)
 	if err == nil && req.Part == "domains" {
 		view.Domains, err = h.countDomains(ctx, who, view)
+	} else if err == nil && req.Part != "" {
+		view.PartName = req.Part
+		view.Part, err = h.loadPart(c, view, req.Part)
 	}
 	if fault.Is(err, fault.NotFound) || fault.Is(err, fault.Forbidden) || fault.Is(err, fault.SignedOut) {
 		return err
@@ -123,10 +132,11 @@ func (h *Handlers) showSearch(c echo.Context, view views.Search, req searchPageR
 }
 
 func (h *Handlers) runSearch(ctx context.Context, who access.Principal, view *views.Search) (err error) {
-	if view.Result, err = h.search.Run(ctx, who, inZone(*view)); err != nil || len(view.Result.Rows) > 0 {
+	view.Result, err = h.search.Run(ctx, who, inZone(*view))
+	if err = h.retryAsPhrase(ctx, who, view, err); err != nil || len(view.Result.Rows) > 0 {
 		return err
 	}
-	view.Span, err = h.search.Span(ctx, who, view.Request.Table)
+	view.Span, err = h.search.Span(ctx, who, inZone(*view).Scope)
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/logbay/logbay/internal/accounts"
 	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/search"
 	"github.com/logbay/logbay/internal/tables"
 	"github.com/logbay/logbay/models"
 	"github.com/logbay/logbay/views"
@@ -48,7 +49,7 @@ func (h *Handlers) SubmitRetention(c echo.Context) error {
 		return h.refuseOnTable(c, err)
 	}
 	if *days > 0 && c.FormValue("confirmed") == "" {
-		span, err := h.search.Span(ctx, who, name)
+		span, err := h.search.Span(ctx, who, search.Scope{Table: name})
 		if err != nil {
 			return h.refuseOnTable(c, err)
 		}
@@ -92,7 +93,7 @@ func (h *Handlers) showTable(c echo.Context, status int, view views.TableDetail)
 			return err
 		}
 	}
-	if view.Fields, err = h.search.Fields(ctx, who, name); err != nil {
+	if view.Fields, err = h.search.Fields(ctx, who, search.Scope{Table: name}); err != nil {
 		return err
 	}
 	return h.render(c, status, views.TablePage(view))

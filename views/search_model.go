@@ -1,11 +1,15 @@
 package views
 
 import (
+	"cmp"
+	"maps"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/a-h/templ"
 
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/record"
@@ -17,6 +21,8 @@ import (
 type Search struct {
 	// Request is what the page's address says. Its Zone is set only if the address names one.
 	Request search.Request
+	// Options are the address's other parameters, which say how the lines are shown. They pass from one search to the next.
+	Options url.Values
 	// Zone is the one in which times are shown.
 	Zone *time.Location
 	Now  time.Time
@@ -26,6 +32,12 @@ type Search struct {
 	Problem *fault.Error
 	// Span is looked up only when nothing was found.
 	Span search.Span
+
+	// Rerun is the query that ran in place of the Request's, if that was read again as a phrase.
+	Rerun string
+	// Part is set where a browser without JavaScript has asked for the one named PartName.
+	Part     templ.Component
+	PartName string
 
 	// Tables are those that the viewer may read. They are needed for a whole page, and when nothing was found.
 	Tables []tables.Table
@@ -48,9 +60,14 @@ func (s Search) address(parameters url.Values) string {
 func (s Search) parameters() url.Values {
 	request := s.Request
 	parameters := url.Values{"domain": request.Domains}
+	maps.Copy(parameters, s.Options)
+	if request.Table == "" {
+		parameters["table"] = request.Tables
+	}
 	for name, value := range map[string]string{
 		"q": request.Query, "from": request.From, "to": request.To,
 		"tz": request.Zone, "order": request.Order, "cursor": request.Cursor,
+		"arrived_from": request.ArrivedFrom, "arrived_to": request.ArrivedTo,
 	} {
 		if value != "" {
 			parameters.Set(name, value)
@@ -88,7 +105,7 @@ func (s Search) nextPageURL() string {
 
 // lineURL is the address of one line by itself. It is built by hand because every row has one.
 func (s Search) lineURL(row record.Row) string {
-	address := SearchURL(s.Request.Table) + "?line=" + strconv.FormatUint(row.ID, 10) + "&at=" + TimeParameter(row.When())
+	address := SearchURL(cmp.Or(row.Table, s.Request.Table)) + "?line=" + strconv.FormatUint(row.ID, 10) + "&at=" + TimeParameter(row.When())
 	if s.Request.Zone != "" {
 		address += "&tz=" + url.QueryEscape(s.Request.Zone)
 	}

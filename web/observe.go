@@ -48,7 +48,11 @@ func measure(registry prometheus.Registerer) echo.MiddlewareFunc {
 func recoverPanics(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) (err error) {
 		defer func() {
-			if cause := recover(); cause != nil {
+			cause := recover()
+			if cause == http.ErrAbortHandler { //nolint:errorlint // net/http compares it so too
+				panic(cause) // a handler is breaking off its answer on purpose
+			}
+			if cause != nil {
 				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 			}
 		}()

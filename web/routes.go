@@ -33,7 +33,7 @@ func Routes() []Route {
 
 		api = handlers.APIPrefix
 	)
-	return []Route{
+	routes := []Route{
 		{get, "/healthz", (*h).Health, open},
 		{get, "/readyz", (*h).Ready, open},
 		{get, "/metrics", (*h).Metrics, open},
@@ -61,10 +61,11 @@ func Routes() []Route {
 		{del, api + "/tables/:table/tokens/:token", (*h).RevokeToken, signedIn},
 		{post, api + "/tables/:table/ingest", (*h).Ingest, streamed},
 		{post, api + "/tables/:table/samples", (*h).AddSamples, signedIn},
-		{get, api + "/tables/:table/search", (*h).Search, signedIn},
-		{get, api + "/tables/:table/aggregate", (*h).Aggregate, signedIn},
-		{get, api + "/tables/:table/values", (*h).Values, signedIn},
-		{get, api + "/tables/:table/fields", (*h).Fields, signedIn},
+		{get, api + "/trace", (*h).Trace, signedIn},
+		{get, api + "/saved-searches", (*h).ListSavedSearches, signedIn},
+		{post, api + "/saved-searches", (*h).CreateSavedSearch, signedIn},
+		{patch, api + "/saved-searches/:search", (*h).UpdateSavedSearch, signedIn},
+		{del, api + "/saved-searches/:search", (*h).DeleteSavedSearch, signedIn},
 
 		{get, "/setup", (*h).SetupPage, open},
 		{post, "/setup", (*h).SubmitSetup, open},
@@ -77,7 +78,11 @@ func Routes() []Route {
 		{post, "/new-table", (*h).SubmitNewTable, signedIn},
 		{get, "/tables", (*h).TablesPage, signedIn},
 		{get, "/tables/:table", (*h).TablePage, signedIn},
-		{get, "/tables/:table/search", (*h).SearchPage, signedIn},
+		{get, "/tables/:table/context", (*h).ContextPage, signedIn},
+		{get, "/trace", (*h).TracePage, signedIn},
+		{get, "/saved-searches", (*h).SavedSearchesPage, signedIn},
+		{post, "/saved-searches", (*h).SubmitSavedSearch, signedIn},
+		{post, "/saved-searches/:search/delete", (*h).SubmitDeleteSavedSearch, signedIn},
 		{post, "/tables/:table/upload", (*h).Upload, streamed},
 		{post, "/tables/:table/samples", (*h).SubmitSamples, signedIn},
 		{post, "/tables/:table/tokens", (*h).SubmitToken, signedIn},
@@ -92,6 +97,26 @@ func Routes() []Route {
 		{get, "/users", (*h).UsersPage, signedIn},
 		{post, "/users", (*h).SubmitUser, signedIn},
 	}
+	// Each read takes one table from its path, or several from table=.
+	for _, of := range []string{"/tables/:table", ""} {
+		routes = append(routes, []Route{
+			{get, api + of + "/search", (*h).Search, signedIn},
+			{get, api + of + "/aggregate", (*h).Aggregate, signedIn},
+			{get, api + of + "/values", (*h).Values, signedIn},
+			{get, api + of + "/fields", (*h).Fields, signedIn},
+			{get, api + of + "/facets", (*h).Facets, signedIn},
+			{get, api + of + "/complete", (*h).Complete, signedIn},
+			{get, api + of + "/hints", (*h).Hints, signedIn},
+			{get, api + of + "/context", (*h).Context, signedIn},
+			{get, api + of + "/patterns", (*h).Patterns, signedIn},
+			{get, api + of + "/changes", (*h).Changes, signedIn},
+			{get, api + of + "/tail", (*h).Tail, signedIn},
+			{get, api + of + "/export", (*h).Export, signedIn},
+			{get, of + "/search", (*h).SearchPage, signedIn},
+			{get, of + "/tail", (*h).TailRows, signedIn},
+		}...)
+	}
+	return routes
 }
 
 func (r Route) register(e *echo.Echo, h *handlers.Handlers) {

@@ -15,15 +15,11 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/logbay/logbay/handlers"
-	"github.com/logbay/logbay/internal/accounts"
 )
 
 // Config is what the portal and the API are made from.
 type Config struct {
-	Accounts *accounts.Service
-	Tables   handlers.Tables
-	Ingest   handlers.Ingester
-	Search   handlers.Searcher
+	handlers.UseCases
 
 	// PublicURL is where users reach this server. If it is nil, each request's own host is used.
 	PublicURL *url.URL
@@ -42,7 +38,7 @@ type Config struct {
 func New(cfg Config) http.Handler {
 	sessions := sessions{accounts: cfg.Accounts, https: cfg.PublicURL != nil && cfg.PublicURL.Scheme == "https"}
 	h := handlers.New(handlers.Config{
-		Accounts: cfg.Accounts, Tables: cfg.Tables, Ingest: cfg.Ingest, Search: cfg.Search, Sessions: sessions,
+		UseCases: cfg.UseCases, Sessions: sessions,
 		Ready: cfg.Ready, Metrics: promhttp.HandlerFor(cfg.Metrics, promhttp.HandlerOpts{DisableCompression: true}),
 		PublicURL: cfg.PublicURL, Log: cfg.Log,
 	})

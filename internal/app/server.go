@@ -14,6 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
+	"github.com/logbay/logbay/handlers"
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/accounts"
 	"github.com/logbay/logbay/internal/catalog"
@@ -22,6 +23,7 @@ import (
 	"github.com/logbay/logbay/internal/ingest"
 	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/internal/metadb"
+	"github.com/logbay/logbay/internal/saved"
 	"github.com/logbay/logbay/internal/search"
 	"github.com/logbay/logbay/internal/tables"
 	"github.com/logbay/logbay/web"
@@ -103,6 +105,7 @@ func (s *Server) start(ctx context.Context) error {
 	}
 	portal.PublicURL = public
 	s.serve(listener, web.New(portal))
+	s.onStop(portal.Search.EndTails)
 	return nil
 }
 
@@ -165,7 +168,10 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	gate := gateway.New(logs, gateway.Limits{Time: s.cfg.QueryTime, Memory: uint64(s.cfg.QueryMemory)})
 	return web.Config{
-		Accounts: people, Tables: tables.New(control, stored), Ingest: writing, Search: search.New(control, stored, gate, s.cfg.Now),
+		UseCases: handlers.UseCases{
+			Accounts: people, Tables: tables.New(control, stored), Ingest: writing,
+			Search: search.New(control, stored, gate, s.cfg.Now), Saved: saved.New(meta, control, s.cfg.Now),
+		},
 		TrustedProxies: s.cfg.TrustedProxies, Log: s.cfg.Log, Ready: logs.Ping, Metrics: metrics,
 	}, nil
 }

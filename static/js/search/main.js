@@ -1,8 +1,16 @@
 // The search page works as plain links and one form. These modules make it update in place.
+import "./aggregate.js";
+import "./assist.js";
+import "./changes.js";
 import "./copy.js";
 import "./domains.js";
+import "./fields.js";
 import "./histogram.js";
 import "./keys.js";
 import "./lines.js";
 import "./paging.js";
+import "./parts.js";
+import "./patterns.js";
+import "./saved.js";
+import "./tail.js";
 import "./zone.js";

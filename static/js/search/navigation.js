@@ -17,10 +17,11 @@ export const shownURL = () => new URL(page.dataset.url ?? "", location.href);
 /**
  * The address that submitting the form leads to.
  * @param {HTMLElement | null} [submitter]
+ * @param {HTMLFormElement} [submitted]
  */
-export function formURL(submitter) {
-  const url = new URL(form.action);
-  for (const [name, value] of new FormData(form, submitter)) url.searchParams.append(name, String(value));
+export function formURL(submitter, submitted = form) {
+  const url = new URL(submitted.action);
+  for (const [name, value] of new FormData(submitted, submitter)) url.searchParams.append(name, String(value));
   return url;
 }
 
@@ -105,6 +106,15 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   closeMenus();
   show(formURL(event.submitter));
+});
+
+// A panel's own form carries the search in hidden inputs.
+on("submit", "form[data-search]", (other, event) => {
+  if (!(other instanceof HTMLFormElement)) return;
+  event.preventDefault();
+  const url = formURL(event.submitter, other);
+  url.searchParams.set("q", queryBox.value);
+  show(url);
 });
 
 page.addEventListener("click", (event) => {

@@ -1,0 +1,14 @@
+package handlers
+
+import (
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"github.com/logbay/logbay/views"
+)
+
+var _ templ.Component = views.SearchPage(views.Search{})
+
+func (h *Handlers) aggregatePart(c echo.Context, view views.Search) (templ.Component, error) {
+	return templ.NopComponent, nil
+}

@@ -1,0 +1,20 @@
+package handlers
+
+import (
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"github.com/logbay/logbay/views"
+)
+
+var _ templ.Component = views.SearchPage(views.Search{})
+
+func (h *Handlers) Facets(c echo.Context) error { return echo.ErrNotFound }
+
+func (h *Handlers) fieldsPart(c echo.Context, view views.Search) (templ.Component, error) {
+	return templ.NopComponent, nil
+}
+
+func (h *Handlers) fieldPart(c echo.Context, view views.Search) (templ.Component, error) {
+	return templ.NopComponent, nil
+}

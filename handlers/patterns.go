@@ -1,0 +1,16 @@
+package handlers
+
+import (
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"github.com/logbay/logbay/views"
+)
+
+var _ templ.Component = views.SearchPage(views.Search{})
+
+func (h *Handlers) Patterns(c echo.Context) error { return echo.ErrNotFound }
+
+func (h *Handlers) patternsPart(c echo.Context, view views.Search) (templ.Component, error) {
+	return templ.NopComponent, nil
+}

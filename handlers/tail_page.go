@@ -1,0 +1,12 @@
+package handlers
+
+import (
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"github.com/logbay/logbay/views"
+)
+
+var _ templ.Component = views.SearchPage(views.Search{})
+
+func (h *Handlers) TailRows(c echo.Context) error { return echo.ErrNotFound }
