@@ -10,7 +10,7 @@ export CGO_ENABLED ?= 0
 BUILD_FLAGS = -ldflags '-X main.version=$(VERSION)'
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
-TSC := node_modules/.bin/tsc
+NPM_TOOLS := node_modules/.package-lock.json
 
 .PHONY: help run build install test lint generate fuzz bench
 
@@ -26,12 +26,12 @@ build: ## Build bin/logbay
 install: ## Install logbay where go install puts programs
 	go install $(BUILD_FLAGS) ./cmd/logbay
 
-test: ## Run all tests; the first run downloads the engine
+test: $(NPM_TOOLS) ## Run all tests; the first run downloads the engine
 	go test ./...
 
-lint: $(GOLANGCI_LINT) $(TSC) ## Lint the Go code and type-check the JavaScript
+lint: $(GOLANGCI_LINT) $(NPM_TOOLS) ## Lint the Go code and type-check the JavaScript
 	$(GOLANGCI_LINT) run ./...
-	$(TSC) --project static
+	node_modules/.bin/tsc --project static
 
 generate: ## Turn .templ files into Go code
 	go tool templ generate
@@ -52,6 +52,7 @@ bench: build ## Measure ingest, search and disk (LINES, SEED, ARGS; PEER_BIN com
 $(GOLANGCI_LINT):
 	GOBIN="$(abspath $(@D))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
 
-$(TSC): package-lock.json
+# TypeScript for lint, and axe-core for the browser tests.
+$(NPM_TOOLS): package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@

@@ -334,8 +334,8 @@ func TestBadAddressesOfTheSearchPageNameTheirFault(t *testing.T) {
 		"q=%FF":                     "UTF-8",
 		"q=(&part=domains":          "never closed",
 		"fragment=true&filter=(":    "never closed",
-		"line=1":                    "incomplete",
-		"line=a+OR+b&at=2020-03-01": "incomplete",
+		"line=1&at=never":           "is not a time",
+		"line=a+OR+b&at=2020-03-01": "whole number",
 	} {
 		got := admin.call("GET", ordersSearch+"?"+parameters, "")
 		assert.Equal(t, http.StatusBadRequest, got.status, parameters)

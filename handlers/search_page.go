@@ -43,6 +43,7 @@ func (h *Handlers) SearchPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	view.OnSearchPage = true
 	ctx, who := c.Request().Context(), principal(c)
 	switch {
 	case req.Line != "":

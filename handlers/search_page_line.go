@@ -2,13 +2,10 @@ package handlers
 
 import (
 	"net/http"
-	"strconv"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/logbay/logbay/internal/fault"
-	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/search"
 	"github.com/logbay/logbay/internal/syntax"
 	"github.com/logbay/logbay/views"
@@ -25,10 +22,12 @@ type LineRequest struct {
 }
 
 func (h *Handlers) showLine(c echo.Context, view views.Search, req searchPageRequest) error {
-	row, err := h.findLine(c, req)
+	scope := search.Scope{Table: req.Table, Tables: req.Tables}
+	row, err := h.search.Line(c.Request().Context(), principal(c), search.LineRequest{Scope: scope, ID: req.Line, At: req.At})
 	if err != nil {
 		return err
 	}
+	view.Request.Query = req.Mark
 	line := views.Line{Search: view, Row: row}
 	if line.Query, err = syntax.Parse(req.Mark); err != nil {
 		return err
@@ -52,25 +51,4 @@ func (h *Handlers) showLine(c echo.Context, view views.Search, req searchPageReq
 		return h.render(c, http.StatusOK, views.LineDetail(line))
 	}
 	return h.render(c, http.StatusOK, views.LinePage(line))
-}
-
-func (h *Handlers) findLine(c echo.Context, req searchPageRequest) (record.Row, error) {
-	at, timeErr := time.Parse(time.RFC3339, req.At)
-	if _, idErr := strconv.ParseUint(req.Line, 10, 64); idErr != nil || timeErr != nil {
-		return record.Row{}, fault.InField("line", "This link to a line is incomplete. Copy it again, with its line and at parameters.")
-	}
-	result, err := h.search.Run(c.Request().Context(), principal(c), search.Request{
-		Scope: search.Scope{
-			Table: req.Table, Query: record.ID + "=" + req.Line,
-			From: views.TimeParameter(at), To: views.TimeParameter(at.Add(time.Millisecond)),
-		},
-		Limit: 1, Histogram: new(false),
-	})
-	if err != nil {
-		return record.Row{}, err
-	}
-	if len(result.Rows) == 0 {
-		return record.Row{}, fault.New(fault.NotFound, "This line is not in the table. It may have passed the table's retention.")
-	}
-	return result.Rows[0], nil
 }

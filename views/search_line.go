@@ -117,5 +117,6 @@ func (l Line) copyableJSON() (string, error) {
 // surroundingsURL searches the minute around the line.
 func (l Line) surroundingsURL() string {
 	second := l.Row.When().Truncate(time.Second)
+	l.Search.Request.Query = ""
 	return l.Search.between(second.Add(-30*time.Second), second.Add(30*time.Second))
 }

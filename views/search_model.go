@@ -12,7 +12,6 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/logbay/logbay/internal/fault"
-	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/search"
 	"github.com/logbay/logbay/internal/tables"
 )
@@ -26,6 +25,9 @@ type Search struct {
 	// Zone is the one in which times are shown.
 	Zone *time.Location
 	Now  time.Time
+
+	// OnSearchPage is false where another page lists lines, so that its columns have no menus.
+	OnSearchPage bool
 
 	// Result is empty if there is a Problem.
 	Result  search.Result
@@ -64,19 +66,23 @@ func (s Search) parameters() url.Values {
 	if request.Table == "" {
 		parameters["table"] = request.Tables
 	}
-	for name, value := range map[string]string{
+	setPresent(parameters, map[string]string{
 		"q": request.Query, "from": request.From, "to": request.To,
 		"tz": request.Zone, "order": request.Order, "cursor": request.Cursor,
 		"arrived_from": request.ArrivedFrom, "arrived_to": request.ArrivedTo,
-	} {
-		if value != "" {
-			parameters.Set(name, value)
-		}
-	}
+	})
 	if request.Limit != 0 {
 		parameters.Set("limit", strconv.Itoa(request.Limit))
 	}
 	return parameters
+}
+
+func setPresent(parameters url.Values, values map[string]string) {
+	for name, value := range values {
+		if value != "" {
+			parameters.Set(name, value)
+		}
+	}
 }
 
 // with is the address of this view's first page, with pairs of names and values changed. An empty value removes one.
@@ -91,6 +97,20 @@ func (s Search) with(pairs ...string) string {
 	return s.address(parameters)
 }
 
+// withAll is with, for a parameter that is repeated.
+func (s Search) withAll(name string, values []string) string {
+	parameters := s.parameters()
+	parameters.Del("cursor")
+	parameters[name] = values
+	return s.address(parameters)
+}
+
+// ranQuery is the query that found the lines.
+func (s Search) ranQuery() string { return cmp.Or(s.Rerun, s.Request.Query) }
+
+// several reports whether tables are searched as one, so that each row names its own.
+func (s Search) several() bool { return s.Request.Table == "" }
+
 func (s Search) between(from, to time.Time) string {
 	return s.with("from", TimeParameter(from), "to", TimeParameter(to))
 }
@@ -101,15 +121,6 @@ func TimeParameter(t time.Time) string { return t.UTC().Format(time.RFC3339Nano)
 // nextPageURL pins the range, or "the last hour" would move on between one page and the next.
 func (s Search) nextPageURL() string {
 	return s.with("from", TimeParameter(s.Result.From), "to", TimeParameter(s.Result.To), "cursor", *s.Result.NextCursor)
-}
-
-// lineURL is the address of one line by itself. It is built by hand because every row has one.
-func (s Search) lineURL(row record.Row) string {
-	address := SearchURL(cmp.Or(row.Table, s.Request.Table)) + "?line=" + strconv.FormatUint(row.ID, 10) + "&at=" + TimeParameter(row.When())
-	if s.Request.Zone != "" {
-		address += "&tz=" + url.QueryEscape(s.Request.Zone)
-	}
-	return address
 }
 
 // otherTableURL keeps the query and the range. Domains belong to one table.

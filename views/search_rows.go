@@ -2,8 +2,10 @@ package views
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/logbay/logbay/internal/record"
+	"github.com/logbay/logbay/internal/search"
 	"github.com/logbay/logbay/internal/syntax"
 )
 
@@ -17,16 +19,20 @@ const (
 
 // lineRow is a line as the list shows it.
 type lineRow struct {
-	url, year, day, clock string
-	levelClass            string
-	level, domain, host   *labelCell
-	message               logText
-	fields                []rowField
+	url, contextURL, traceURL string
+	year, day, clock          string
+	table, levelClass         string
+	// cells has one for each column. That of the message is nil, as is that of a field that the line lacks.
+	cells   []*valueCell
+	message logText
+	fields  []rowField
 }
 
-// labelCell is a level, domain or host, with the filters that a click on it makes.
-type labelCell struct {
-	text, keep, drop string
+// valueCell is a field's value in its column, with the filters that a click on it makes.
+type valueCell struct {
+	text       logText
+	number     bool
+	keep, drop string
 }
 
 type rowField struct {
@@ -34,49 +40,86 @@ type rowField struct {
 	value     logText
 }
 
-func (s Search) rows() []lineRow {
-	highlighter := syntax.NewHighlighter(s.Result.Query)
-	cells := map[[2]string]*labelCell{} // rows repeat a few labels
-	cell := func(field, text string) *labelCell {
-		key := [2]string{field, text}
-		if text != "" && cells[key] == nil {
-			value := record.Text(text)
-			cells[key] = &labelCell{shortName(text), syntax.Filter(field, value, true), syntax.Filter(field, value, false)}
-		}
-		return cells[key]
-	}
-	rows := make([]lineRow, len(s.Result.Rows))
-	for i, row := range s.Result.Rows {
-		when := row.When().In(s.Zone)
-		rows[i] = lineRow{
-			url:        s.lineURL(row),
-			year:       when.Format("2006-"),
-			day:        when.Format("01-02 "),
-			clock:      when.Format("15:04:05.000"),
-			levelClass: "level-" + seriesOf(row.Level),
-			level:      cell(record.Level, row.Level),
-			domain:     cell(record.Domain, row.Domain),
-			host:       cell(record.Host, row.Host),
-			message:    newLogText(highlighter, record.Message, row.Message, rowMessageBytes),
-			fields:     fieldsBesideMessage(highlighter, row),
-		}
+// rowMaker lays out the rows of one list.
+type rowMaker struct {
+	search      Search
+	columns     []string
+	highlighter *syntax.Highlighter
+	// Rows repeat a few values and field names.
+	cells       map[record.Field]*valueCell
+	traceFields map[string]bool
+}
+
+func (s Search) layOut(lines []record.Row) []lineRow {
+	maker := rowMaker{s, s.columns(), syntax.NewHighlighter(s.Result.Query), map[record.Field]*valueCell{}, map[string]bool{}}
+	rows := make([]lineRow, len(lines))
+	for i, line := range lines {
+		rows[i] = maker.row(line)
 	}
 	return rows
 }
 
-// fieldsBesideMessage are those that show why the line was found, and more if it has no message to show.
-func fieldsBesideMessage(highlighter *syntax.Highlighter, row record.Row) []rowField {
+func (m rowMaker) row(line record.Row) lineRow {
+	when := line.When().In(m.search.Zone)
+	row := lineRow{
+		url: m.search.lineURL(line), contextURL: m.search.aroundURL(line), traceURL: m.traceURL(line),
+		year: when.Format("2006-"), day: when.Format("01-02 "), clock: when.Format("15:04:05.000"),
+		table: line.Table, levelClass: "level-" + seriesOf(line.Level),
+		cells: make([]*valueCell, len(m.columns)),
+	}
+	for i, name := range m.columns {
+		if name == record.Message {
+			row.message, row.fields = newLogText(m.highlighter, name, line.Message, rowMessageBytes), m.besideMessage(line)
+		} else if value, has := line.Value(name); has {
+			row.cells[i] = m.cell(record.Field{Name: name, Value: value})
+		}
+	}
+	return row
+}
+
+func (m rowMaker) cell(field record.Field) *valueCell {
+	if len(field.Text) > rowValueBytes { // its filters are in the opened line
+		return &valueCell{text: newLogText(m.highlighter, field.Name, field.Text, rowValueBytes)}
+	}
+	if m.cells[field] == nil {
+		m.cells[field] = &valueCell{
+			text: newLogText(m.highlighter, field.Name, field.String(), rowValueBytes), number: field.Kind.TypeName() == "number",
+			keep: syntax.Filter(field.Name, field.Value, true), drop: syntax.Filter(field.Name, field.Value, false),
+		}
+	}
+	return m.cells[field]
+}
+
+// traceURL prefers a trace id to a request id, since a trace takes in more.
+func (m rowMaker) traceURL(line record.Row) (address string) {
+	for _, field := range line.Fields {
+		if isID, asked := m.traceFields[field.Name]; asked && !isID {
+			continue
+		}
+		m.traceFields[field.Name] = search.IsTraceField(field.Name)
+		if link := m.search.fieldTraceURL(field); link != "" && (address == "" || strings.Contains(strings.ToLower(field.Name), "trace")) {
+			address = link
+		}
+	}
+	return address
+}
+
+// besideMessage are the fields that show why the line was found, and more if it has no message to show.
+func (m rowMaker) besideMessage(line record.Row) []rowField {
 	var matched, others []rowField
-	for _, field := range row.Fields[:min(len(row.Fields), rowFieldsScanned)] {
-		value := newLogText(highlighter, field.Name, field.String(), rowValueBytes)
+	for _, field := range line.Fields[:min(len(line.Fields), rowFieldsScanned)] {
+		if slices.Contains(m.columns, field.Name) {
+			continue
+		}
+		value := newLogText(m.highlighter, field.Name, field.String(), rowValueBytes)
 		if value.hasMatch() {
 			matched = append(matched, rowField{"  ", shortName(field.Name), value})
-		} else if row.Message == "" {
+		} else if line.Message == "" {
 			others = append(others, rowField{"  ", shortName(field.Name), value})
 		}
 	}
 	fields := slices.Concat(matched, others)
-	if row.Message == "" && len(fields) > 0 {
+	if line.Message == "" && len(fields) > 0 {
 		fields[0].gap = ""
 	}
 	return fields[:min(len(fields), rowFields)]

@@ -139,7 +139,8 @@ func TestLogTextStaysText(t *testing.T) {
 
 func TestARowShowsTheFieldsThatMatter(t *testing.T) {
 	fields := []record.Field{{Name: "status", Value: record.Integer(200)}, {Name: "err.stack", Value: record.Text("socket hangup")}}
-	rows := searchFinding(t, "hangup", record.Record{Message: "failed", Fields: fields}, record.Record{Fields: fields}).rows()
+	s := searchFinding(t, "hangup", record.Record{Message: "failed", Fields: fields}, record.Record{Fields: fields})
+	rows := s.layOut(s.Result.Rows)
 	for i, want := range [][]string{{"  err.stack"}, {"err.stack", "  status"}} {
 		var names []string
 		for _, field := range rows[i].fields {

@@ -34,3 +34,9 @@ export function isTyping(event) {
   const inField = event.target instanceof Element && event.target.closest("input, textarea, select") !== null;
   return inField || event.ctrlKey || event.metaKey || event.altKey;
 }
+
+/**
+ * Reports whether a click asks for a new tab or window, which is left to the browser.
+ * @param {MouseEvent} event
+ */
+export const opensElsewhere = (event) => event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;

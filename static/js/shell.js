@@ -1,13 +1,22 @@
 // What every page has: the theme switch, menus, copy buttons and the keys that go to a section.
 import { copyText } from "./clipboard.js";
-import { isTyping, on } from "./dom.js";
+import { isTyping, on, opensElsewhere } from "./dom.js";
 
-const year = 365 * 24 * 3600;
+/**
+ * @param {string} name
+ * @param {string} value
+ */
+function remember(name, value) {
+  document.cookie = `${name}=${value}; path=/; max-age=${365 * 24 * 3600}; samesite=lax`;
+}
+
+// The server writes every time in this zone. The sign-in page tells it, so the first search already has it.
+remember("tz", Intl.DateTimeFormat().resolvedOptions().timeZone);
 
 const { address, table } = document.body.dataset;
 if (address) history.replaceState(null, "", address + location.hash);
 // The start page leads back to this table.
-if (table) document.cookie = `logbay_table=${encodeURIComponent(table)}; path=/; max-age=${year}; samesite=lax`;
+if (table) remember("logbay_table", encodeURIComponent(table));
 
 on("click", "[data-theme-toggle]", () => {
   const root = document.documentElement;
@@ -16,11 +25,15 @@ on("click", "[data-theme-toggle]", () => {
   // Switching back to the system's theme follows the system again.
   root.dataset.theme = next === system ? "" : next;
   // The server reads the cookie, so that the next page does not flash in the other theme.
-  document.cookie = `logbay_theme=${root.dataset.theme}; path=/; max-age=${year}; samesite=lax`;
+  remember("logbay_theme", root.dataset.theme);
 });
 
-on("click", ".snippet [data-copy]", async (button) => {
-  await copyText(button.parentElement?.querySelector("pre")?.textContent ?? "");
+// A button copies its own data-copy, a link its address, and one in a snippet the text beside it.
+on("click", "[data-copy]", async (button, event) => {
+  if (opensElsewhere(event)) return;
+  event.preventDefault();
+  const link = button instanceof HTMLAnchorElement && button.href;
+  await copyText(button.dataset.copy || link || (button.parentElement?.querySelector("pre")?.textContent ?? ""));
   button.dataset.copied = "";
   setTimeout(() => delete button.dataset.copied, 1500);
 });

@@ -1,18 +1,17 @@
-// Opens a row to all its fields. They are fetched then, which keeps a page of rows light.
-import { find, on } from "../dom.js";
+// Opens a row to all its fields. They are fetched then, which keeps a page of rows light. Any page with a list of lines can use this.
+import { find, on, opensElsewhere } from "../dom.js";
 import { fetchFragment, problemNotice } from "./fragments.js";
-import { opensElsewhere, shownURL } from "./navigation.js";
 
 on("click", ".line", (row, event) => {
   const control = event.target instanceof Element && event.target.closest("a, button");
-  const isSelecting = !control && getSelection()?.isCollapsed === false;
-  if (control instanceof HTMLButtonElement || isSelecting || opensElsewhere(event)) return;
+  const isForRow = control ? control.matches(".time a") : getSelection()?.isCollapsed !== false;
+  if (!isForRow || opensElsewhere(event)) return;
   event.preventDefault();
-  toggle(row);
+  toggleLine(row);
 });
 
-/** @param {HTMLElement} row */
-async function toggle(row) {
+/** @param {Element} row */
+export async function toggleLine(row) {
   const link = find(row, ".time a", HTMLAnchorElement);
   const opens = row.classList.toggle("open");
   link.ariaExpanded = String(opens);
@@ -23,20 +22,20 @@ async function toggle(row) {
   const cell = detail.insertCell();
   cell.colSpan = row.children.length;
   row.after(detail);
-  cell.append(await fetchDetail(link.href, ""));
+  cell.append(await fetchDetail(link, ""));
 }
 
 on("click", ".all-fields", async (link, event) => {
   if (opensElsewhere(event)) return;
   event.preventDefault();
-  link.closest(".line-detail")?.replaceWith(await fetchDetail(link.getAttribute("href") ?? "", "fields"));
+  link.closest(".line-detail")?.replaceWith(await fetchDetail(link, "fields"));
 });
 
 /**
- * @param {string} address
+ * @param {Element} link the line's permanent link
  * @param {"" | "fields"} part whether to have the first fields, or all
  */
-function fetchDetail(address, part) {
-  const mark = shownURL().searchParams.get("q") ?? "";
-  return fetchFragment(address, ".line-detail", { mark, part }).catch(problemNotice);
+function fetchDetail(link, part) {
+  const manner = link.closest(".lines")?.getAttribute("data-manner") ?? "";
+  return fetchFragment(`${link.getAttribute("href")}&${manner}`, ".line-detail", { part }).catch(problemNotice);
 }

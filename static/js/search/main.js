@@ -2,7 +2,6 @@
 import "./aggregate.js";
 import "./assist.js";
 import "./changes.js";
-import "./copy.js";
 import "./domains.js";
 import "./fields.js";
 import "./histogram.js";

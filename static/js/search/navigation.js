@@ -1,6 +1,8 @@
 // Runs searches in place, and keeps the address and the history true to what is shown.
-import { find, on } from "../dom.js";
+import { find, on, opensElsewhere } from "../dom.js";
 import { fetchFragment, problemNotice } from "./fragments.js";
+
+export { opensElsewhere };
 
 export const page = find(document, "#search", HTMLElement);
 export const form = find(page, "#search-form", HTMLFormElement);
@@ -91,12 +93,6 @@ function pointAtMistake() {
   queryBox.focus();
   queryBox.setSelectionRange(caret, caret);
 }
-
-/**
- * Reports whether a click asks for a new tab or window, which is left to the browser.
- * @param {MouseEvent} event
- */
-export const opensElsewhere = (event) => event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
 
 function closeMenus() {
   for (const menu of page.querySelectorAll(".dropdown[open]")) menu.removeAttribute("open");
