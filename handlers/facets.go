@@ -9,7 +9,8 @@ import (
 
 var _ templ.Component = views.SearchPage(views.Search{})
 
-func (h *Handlers) Facets(c echo.Context) error { return echo.ErrNotFound }
+// Facets sums up the fields of the lines that match.
+func (h *Handlers) Facets(c echo.Context) error { return answerQuery(c, h.search.Facets) }
 
 func (h *Handlers) fieldsPart(c echo.Context, view views.Search) (templ.Component, error) {
 	return templ.NopComponent, nil

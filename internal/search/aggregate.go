@@ -21,11 +21,7 @@ func (s *Service) Aggregate(ctx context.Context, who access.Principal, req Aggre
 		return err
 	}, func(r *reading) (Aggregation, error) {
 		groups, err := run(ctx, r, r.selection.Aggregate(aggregation))
-		named := aggregation.By
-		for _, metric := range aggregation.Metrics {
-			named = append(named, metric.Field)
-		}
-		result := Aggregation{Groups: make([]Group, len(groups)), Warnings: r.warnings(named...)}
+		result := Aggregation{Groups: make([]Group, len(groups)), Warnings: r.warnings(aggregation.Fields()...)}
 		for i, group := range groups {
 			result.Groups[i] = req.group(group, aggregation.Grid)
 		}
@@ -55,9 +51,9 @@ func (req AggregateRequest) aggregation(criteria query.Criteria) (aggregation qu
 	}
 	usualLimit := 100
 	if req.Interval != "" {
-		length, ok := query.ParseDuration(req.Interval)
-		if !ok || length < time.Millisecond || length > 10*365*24*time.Hour {
-			return aggregation, fault.InField("interval", "The interval %q is not a length of time such as 30s, 5m or 1d.", req.Interval)
+		length, err := parseInterval(req.Interval)
+		if err != nil {
+			return aggregation, err
 		}
 		grid, err := query.NewGrid(criteria.Range, length, criteria.Zone)
 		if err != nil {
@@ -67,6 +63,28 @@ func (req AggregateRequest) aggregation(criteria query.Criteria) (aggregation qu
 	}
 	aggregation.Limit, err = checkLimit(req.Limit, usualLimit)
 	return aggregation, err
+}
+
+func parseInterval(text string) (time.Duration, error) {
+	length, ok := query.ParseDuration(text)
+	if !ok || length < time.Millisecond || length > 10*365*24*time.Hour {
+		return 0, fault.InField("interval", "The interval %q is not a length of time such as 30s, 5m or 1d.", text)
+	}
+	return length, nil
+}
+
+// Filter is the test for the lines of one of the request's groups, as a click on each of its values would make it.
+func (req AggregateRequest) Filter(by map[string]*record.Value) syntax.Node {
+	var tests []syntax.Node
+	for _, name := range req.By {
+		value, grouped := by[name]
+		if field := query.ParseField(name); value != nil {
+			tests = append(tests, syntax.Having(field.Name, *value))
+		} else if grouped {
+			tests = append(tests, syntax.Not{Node: syntax.Term{Field: field, Op: syntax.Exists}})
+		}
+	}
+	return syntax.AllOf(tests...)
 }
 
 func (req AggregateRequest) group(found query.Group, grid *query.Grid) Group {

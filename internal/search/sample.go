@@ -21,6 +21,8 @@ const (
 	mostPicks     = 250
 	// Errors lie together on disk, so this many cost no more than the picks do.
 	cheapErrors = 500_000
+	// So few lines are all read, however far apart they lie, unless fewer are wanted.
+	fewLines = 1000
 )
 
 // sample is lines that stand for all that match.
@@ -84,7 +86,7 @@ func (r *reading) sample(ctx context.Context, want sampling) (sample, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	for i, part := range strata {
 		// Each gets half, and what the other has no use for.
-		size, own := max(want.size/2, want.size-int(strata[1-i].total)), criteria
+		size, own := max(want.size/2, want.size-int(strata[1-i].total), 1), criteria
 		own.Filter = syntax.AllOf(criteria.Filter, part.filter)
 		group.Go(func() (err error) {
 			parts[i], err = r.draw(ctx, own, grid, part, sampling{size: size, onlyCore: want.onlyCore})
@@ -121,9 +123,14 @@ func (r *reading) draw(ctx context.Context, criteria query.Criteria, grid query.
 	chances, shares := part.plan(float64(want.size))
 	page := query.Page{Limit: 2*want.size + 1000, OnlyCore: want.onlyCore}
 	lines, err := run(ctx, r, selection.Sampled(grid, shares).Rows(page))
-	if tooMuch(err) && want.size > 4 {
-		want.size = min(want.size, int(part.total)) / 4
+	if tooMuch(err) && want.size > 1 {
+		want.size = max(min(want.size, int(part.total))/4, 1)
 		return r.draw(ctx, criteria, grid, part, want)
+	}
+	if tooMuch(err) || err == nil && len(lines) == 0 { // a draw of very few lines may give too many, or none
+		page.Limit = 1
+		lines, err = run(ctx, r, selection.Rows(page))
+		return sample{r.rows(lines), slices.Repeat([]float64{part.total}, len(lines)), uint64(part.total)}, err
 	}
 	if err != nil {
 		return sample{}, err
@@ -148,7 +155,7 @@ func (s stratum) plan(size float64) (chances, shares []float64) {
 		used, typical = used+min(count, 1), typical+count*count/s.total
 	}
 	picks := min(max(size/typical, leastPicks), mostPicks)
-	pickAll := used <= 2*picks || s.isErrors && s.total <= cheapErrors
+	pickAll := used <= 2*picks || s.total <= min(size, fewLines) || s.isErrors && s.total <= cheapErrors
 	chances, shares = make([]float64, len(s.counts)), make([]float64, len(s.counts))
 	reached := 0.5
 	for i, count := range s.counts {

@@ -1,0 +1,67 @@
+package query
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/logbay/logbay/internal/logdb"
+	"github.com/logbay/logbay/internal/record"
+	"github.com/logbay/logbay/internal/syntax"
+)
+
+// Adds reports whether the metric of several groups is the sum of their metrics, so that they can be stacked.
+func (m Metric) Adds() bool { return m.function == count || m.function == "sum" }
+
+// ZeroWhenEmpty reports whether the metric of no lines is 0. The others then have no value.
+func (m Metric) ZeroWhenEmpty() bool { return m.Adds() || m.function == uniq }
+
+// Fields are all that the aggregation names.
+func (a Aggregation) Fields() []syntax.Field {
+	fields := slices.Clone(a.By)
+	for _, metric := range a.Metrics {
+		fields = append(fields, metric.Field)
+	}
+	return fields
+}
+
+// Split parts the selection into the lines of some groups of an aggregation by these fields, and all the others.
+// A search for the groups' values would not do: it takes 200 for "200", and an element for its array.
+func (s Selection) Split(by []syntax.Field, groups []Group) (inside, outside Selection) {
+	inside, outside = s, s
+	inside.branches, outside.branches = slices.Clone(s.branches), slices.Clone(s.branches)
+	for i, b := range s.branches {
+		tests := make([]string, len(groups))
+		for g, group := range groups {
+			tests[g] = always
+			for f, field := range by {
+				tests[g] = and(tests[g], b.holds(field, group.By[f]))
+			}
+		}
+		among := or(tests...)
+		inside.branches[i].condition = and(b.condition, among)
+		outside.branches[i].condition = and(b.condition, not(definite(among)))
+	}
+	return inside, outside
+}
+
+// holds tests that a field has just that value or, with nil, none.
+func (b branch) holds(field syntax.Field, value *record.Value) string {
+	columns, kinds := (&inputs{branches: []branch{b}}).byKind(field, true)
+	if value == nil {
+		for i := range columns {
+			columns[i] += " IS NULL"
+		}
+		return and(columns...)
+	}
+	at := slices.Index(kinds, value.Kind)
+	switch {
+	case at < 0:
+		return never
+	case value.Kind == record.Number:
+		return columns[at] + " = toFloat64('" + strconv.FormatFloat(value.Number, 'e', -1, 64) + "')"
+	case value.Kind == record.String || value.Kind == record.Array:
+		return columns[at] + " = " + logdb.Quote(value.Text)
+	default:
+		return columns[at] + " = " + value.String()
+	}
+}
