@@ -9,28 +9,43 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-// syntaxExample is a line of the help card.
+// syntaxTopic is a part of the help card.
+type syntaxTopic struct {
+	title    string
+	examples []syntaxExample
+}
+
 type syntaxExample struct {
 	queries []string
 	finds   string
 }
 
-func syntaxExamples() []syntaxExample {
-	return []syntaxExample{
-		{[]string{`timeout`, `"connection refused"`}, "a word or phrase, in any letter case"},
-		{[]string{`conn*`, `*timeout*`}, "the start of a word, or any part"},
-		{[]string{`path:orders`, `*:abc123`}, "a word in one field, or in any"},
-		{[]string{`host=web-1`, `host!=web-*`}, "the whole value is, or is not"},
-		{[]string{`status>=500`, `ms:[10 TO 99]`}, "a comparison or a range"},
-		{[]string{`level>=warn`}, "that severe or worse"},
-		{[]string{`user:*`}, "the field is present"},
-		{[]string{`~"retry \d+"`, `path~"^/api/"`}, "a regular expression"},
-		{[]string{`a b`, `a OR b`, `-a`, `(a OR b) c`}, "and, or, not, grouped"},
-		{[]string{`level:(error OR warn)`}, "one of several values"},
-		{[]string{`"user name":bob`}, "a field with an unusual name"},
+func syntaxTopics() []syntaxTopic {
+	return []syntaxTopic{
+		{"Text, in the message or an error field", []syntaxExample{
+			{[]string{`timeout`, `"connection refused"`}, "a whole word or phrase, in any letter case"},
+			{[]string{`conn*`, `*timeout*`}, "the start of a word, or any part"},
+			{[]string{`~"retry \d+"`}, "a regular expression (RE2, case-sensitive)"},
+			{[]string{`"say \"or\""`, `a\*b`}, "a quote, keyword or sign as plain text"},
+		}},
+		{"Fields", []syntaxExample{
+			{[]string{`path:orders`, `*:abc123`}, "a word in one field, or in any"},
+			{[]string{`host=web-1`, `host!=web-*`}, "the whole value is, or is not (case-sensitive)"},
+			{[]string{`status>=500`, `ms:[10 TO 99]`}, "a comparison, or a range; { } leave the ends out"},
+			{[]string{`level>=warn`}, "that severe or worse"},
+			{[]string{`user:*`, `-user:*`}, "the field is present, or missing"},
+			{[]string{`path~"^/api/"`}, "a regular expression on the field"},
+			{[]string{`"user name":bob`, `num.code=200`}, "an unusual name; only str., num. or bool. values"},
+		}},
+		{"Logic", []syntaxExample{
+			{[]string{`a b`, `a AND b`, `a OR b`}, "both, or either; AND binds tighter"},
+			{[]string{`-a`, `NOT a`, `(a OR b) c`}, "all other lines; a group"},
+			{[]string{`level:(error OR warn)`}, "one of several values"},
+		}},
 	}
 }
 
+// syntaxHelp is all that stands in the query box to help with typing.
 func syntaxHelp() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -56,53 +71,99 @@ func syntaxHelp() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</summary><div class=\"popover end\"><dl>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</summary><div class=\"popover end\" tabindex=\"0\" role=\"group\" aria-label=\"Search syntax\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, example := range syntaxExamples() {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<dt>")
+		for _, topic := range syntaxTopics() {
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<h2>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, query := range example.queries {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<code>")
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-				var templ_7745c5c3_Var2 string
-				templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(query)
-				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/search_help.templ`, Line: 35, Col: 20}
-				}
-				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</code>")
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
+			var templ_7745c5c3_Var2 string
+			templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(topic.title)
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/search_help.templ`, Line: 47, Col: 21}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</dt><dd>")
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(example.finds)
-			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/search_help.templ`, Line: 38, Col: 24}
-			}
-			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</h2><dl>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</dd>")
+			for _, example := range topic.examples {
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<dt>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				for _, query := range example.queries {
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<code>")
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+					var templ_7745c5c3_Var3 string
+					templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(query)
+					if templ_7745c5c3_Err != nil {
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/search_help.templ`, Line: 52, Col: 21}
+					}
+					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</code>")
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</dt><dd>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				var templ_7745c5c3_Var4 string
+				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(example.finds)
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/search_help.templ`, Line: 55, Col: 25}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "</dd>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</dl>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</dl><p class=\"hint needs-js not-on-phone\"><span><kbd>/</kbd> search</span> <span><kbd>j</kbd> <kbd>k</kbd> next and previous line</span> <span><kbd>Enter</kbd> open it</span></p></div></details>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<p class=\"hint\">An error that you paste from a log is searched for as a phrase.</p></div></details><div id=\"query-mark\" aria-hidden=\"true\" hidden><span></span></div><div id=\"suggestions\" class=\"popover\" hidden")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		if user := frameOf(ctx).User; user != nil {
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, " data-user=\"")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var5 string
+			templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(user.Email).Resolve(ctx)
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/search_help.templ`, Line: 68, Col: 25}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "\"")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "><ul id=\"suggestion-list\" role=\"listbox\" aria-label=\"Suggestions\" tabindex=\"-1\"></ul><p class=\"hint\"><span id=\"suggestion-note\"></span> <span class=\"push not-on-phone\"><kbd>↓</kbd> choose <kbd>Tab</kbd> complete <kbd>Esc</kbd> close</span></p></div><span id=\"suggestion-status\" class=\"visually-hidden\" role=\"status\"></span>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -2,11 +2,7 @@ package search
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strings"
-
-	"github.com/agnivade/levenshtein"
 
 	"github.com/logbay/logbay/internal/syntax"
 )
@@ -16,16 +12,14 @@ const maxWarnings = 5
 // warnings names the fields, among the search's and others, that the table has never seen.
 func (r *reading) warnings(others ...syntax.Field) []string {
 	warnings := []string{}
-	var warned, known []string
+	var warned []string
+	spelling := speller{reading: r}
 	warn := func(field syntax.Field, advice func() string) {
 		if field.Scope != syntax.Named || len(warned) == maxWarnings || slices.Contains(warned, field.Name) || r.knows(field.Name) {
 			return
 		}
-		if known == nil {
-			known = r.fieldNames()
-		}
 		warned = append(warned, field.Name)
-		warnings = append(warnings, fmt.Sprintf("No line has a field named %q. The nearest name is %q.%s", field.Name, nearest(field.Name, known), advice()))
+		warnings = append(warnings, fmt.Sprintf("No line has a field named %q. The nearest name is %q.%s", field.Name, spelling.near(field.Name), advice()))
 	}
 	for term := range syntax.Terms(r.criteria.Filter) {
 		warn(term.Field, func() string {
@@ -37,20 +31,4 @@ func (r *reading) warnings(others ...syntax.Field) []string {
 		warn(field, func() string { return "" })
 	}
 	return warnings
-}
-
-func nearest(name string, known []string) string {
-	// The cost of a distance grows with both lengths, and no typo is this long.
-	name = strings.ToLower(name[:min(len(name), 64)])
-	best, least := "", math.MaxInt
-	for _, candidate := range known {
-		if max(len(candidate)-len(name), len(name)-len(candidate)) > least {
-			continue
-		}
-		distance := levenshtein.ComputeDistance(name, strings.ToLower(candidate))
-		if distance < least || distance == least && candidate < best {
-			best, least = candidate, distance
-		}
-	}
-	return best
 }
