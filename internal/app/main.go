@@ -21,6 +21,8 @@ type commands struct {
 	Login   cli.Login      `cmd:"" help:"Sign in to a server, and remember it."`
 	Send    cli.Send       `cmd:"" help:"Send log files, or standard input, to a table."`
 	Search  cli.Search     `cmd:"" help:"Print the lines that match a query."`
+	Tail    cli.Tail       `cmd:"" help:"Print the lines that match a query as they arrive."`
+	Export  cli.Export     `cmd:"" help:"Write every line that matches a query as JSON Lines or CSV."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 

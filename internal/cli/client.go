@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/json"
@@ -71,12 +72,12 @@ func (e *callError) Error() string { return e.message }
 
 func tablePath(table, action string) string { return "/tables/" + url.PathEscape(table) + "/" + action }
 
-// do makes the call once, and reads the answer's JSON into answer.
-func (c *client) do(ctx context.Context, call call, answer any) error {
+// start makes the call once, and leaves the answer unread.
+func (c *client) start(ctx context.Context, call call) (*http.Response, error) {
 	maps.DeleteFunc(call.query, func(_ string, values []string) bool { return strings.Join(values, "") == "" })
 	req, err := http.NewRequestWithContext(ctx, call.method, c.address+"/api/v1"+call.path, nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	req.URL.RawQuery = call.query.Encode()
 	maps.Copy(req.Header, call.header)
@@ -88,10 +89,19 @@ func (c *client) do(ctx context.Context, call call, answer any) error {
 	}
 	response, err := c.http.Do(req)
 	if err != nil {
-		return c.noAnswer(ctx, err)
+		return nil, c.noAnswer(ctx, err)
+	}
+	c.reached = true
+	return response, nil
+}
+
+// do makes the call once, and reads the answer's JSON into answer.
+func (c *client) do(ctx context.Context, call call, answer any) error {
+	response, err := c.start(ctx, call)
+	if err != nil {
+		return err
 	}
 	defer response.Body.Close()
-	c.reached = true
 	body, err := io.ReadAll(response.Body)
 	if err != nil {
 		return c.noAnswer(ctx, err)
@@ -106,7 +116,9 @@ func (c *client) do(ctx context.Context, call call, answer any) error {
 }
 
 func (c *client) noAnswer(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
+	if errors.Is(context.Cause(ctx), errSilent) {
+		err = errSilent
+	} else if ctx.Err() != nil {
 		return errInterrupted
 	}
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
@@ -123,11 +135,13 @@ func (c *client) noAnswer(ctx context.Context, err error) error {
 
 func (c *client) refusal(response *http.Response, body []byte) error {
 	var problem struct {
+		Status   int    `json:"status"`
 		Detail   string `json:"detail"`
 		Position int    `json:"position"`
 	}
 	_ = json.Unmarshal(body, &problem) // a proxy's page leaves it empty
-	status, message := response.StatusCode, problem.Detail
+	// A stream that fails has long since answered 200, so its problem has the status.
+	status, message := cmp.Or(problem.Status, response.StatusCode), problem.Detail
 	switch location := response.Header.Get("Location"); {
 	case location != "":
 		message = fmt.Sprintf("%s redirects to %s. If you trust that address, use it in place of this one.", c.address, location)

@@ -31,25 +31,33 @@ type outcome struct {
 
 // execute parses and runs a command line. Its output is kept, unless stdout is given.
 func execute(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...string) outcome {
-	var root struct {
-		Login  cli.Login  `cmd:""`
-		Send   cli.Send   `cmd:""`
-		Search cli.Search `cmd:""`
-	}
 	var out, errOut strings.Builder
 	if stdout == nil {
 		stdout = &out
 	}
-	command, err := kong.Must(&root, kong.BindTo(ctx, (*context.Context)(nil))).Parse(cli.Args(args))
-	if err == nil {
-		err = command.Run(cli.Streams{Stdin: stdin, Stdout: stdout, Stderr: &errOut})
-	}
+	err := executeOn(ctx, cli.Streams{Stdin: stdin, Stdout: stdout, Stderr: &errOut}, args...)
 	return outcome{out.String(), errOut.String(), err}
+}
+
+func executeOn(ctx context.Context, streams cli.Streams, args ...string) error {
+	var root struct {
+		Login  cli.Login  `cmd:""`
+		Send   cli.Send   `cmd:""`
+		Search cli.Search `cmd:""`
+		Tail   cli.Tail   `cmd:""`
+		Export cli.Export `cmd:""`
+	}
+	command, err := kong.Must(&root, kong.BindTo(ctx, (*context.Context)(nil))).Parse(cli.Args(args))
+	if err != nil {
+		return err
+	}
+	return command.Run(streams)
 }
 
 // bay is a server with one table, and a home folder in which nobody has logged in.
 type bay struct {
 	t          *testing.T
+	server     *apptest.Bay
 	admin      apptest.Client
 	url, table string
 }
@@ -60,10 +68,10 @@ func newBay(t *testing.T) *bay {
 	server.Admin.CreateTable(t, "logs", nil)
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", "")
-	return &bay{t: t, admin: server.Admin, url: server.URL, table: "logs"}
+	return &bay{t: t, server: server, admin: server.Admin, url: server.URL, table: "logs"}
 }
 
-// args aims a command at the table. A flag that is given again overrules the first.
+// args aims a command at the table. A flag that is given again overrules the first, unless it can be repeated.
 func (b *bay) args(command string, more ...string) []string {
 	return append([]string{command, "--url", b.url, "--token", b.admin.Token, "--table", b.table}, more...)
 }

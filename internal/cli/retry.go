@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"time"
 )
@@ -24,11 +25,21 @@ type patience struct {
 	notify func(message string)
 }
 
+// readPatience is for a command that somebody is waiting on.
+func readPatience(stderr io.Writer) patience {
+	return patience{total: 30 * time.Second, notify: func(message string) { fmt.Fprintln(stderr, message) }}
+}
+
 // retry is do, repeated while the failure may pass.
 func (c *client) retry(ctx context.Context, call call, answer any, p patience) error {
+	return c.persist(ctx, p, func() error { return c.do(ctx, call, answer) })
+}
+
+// persist repeats an attempt while its failure may pass.
+func (c *client) persist(ctx context.Context, p patience, attempt func() error) error {
 	var firstFailure time.Time
 	for backoff := firstBackoff; ; backoff = min(2*backoff, maxBackoff) {
-		err := c.do(ctx, call, answer)
+		err := attempt()
 		failure, ok := errors.AsType[*callError](err)
 		if !ok || !failure.transient {
 			return err

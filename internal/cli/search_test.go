@@ -58,9 +58,25 @@ func TestSearchCSV(t *testing.T) {
 	rows, err := csv.NewReader(strings.NewReader(got.stdout)).ReadAll()
 	require.NoError(t, err)
 	require.Len(t, rows, 4)
-	assert.Equal(t, []string{"timestamp", "domain", "level", "host", "message", "free", "path", `'@k\x1b`}, rows[0])
-	assert.Equal(t, []string{at.Format(time.RFC3339), "shop", "error", "a", "disk full", "-1", "", ""}, rows[1])
+	assert.Equal(t, []string{"timestamp", "domain", "level", "host", "message", `'@k\x1b`, "free", "path"}, rows[0])
+	assert.Equal(t, []string{at.Format(time.RFC3339), "shop", "error", "a", "disk full", "", "-1", ""}, rows[1])
 	assert.True(t, strings.HasPrefix(rows[3][4], "'=cmd()"))
+	assert.Equal(t, "Found 3 lines.\n", got.stderr)
+
+	got = b.run("", "search", "--output", "csv", "--limit", "2", "--order", "asc")
+	assert.Equal(t, 3, strings.Count(got.stdout, "\n"))
+	assert.Equal(t, "Found 3 lines and printed 2 lines. Use --limit 0 for all.\n", got.stderr)
+}
+
+func TestSearchSeveralTables(t *testing.T) {
+	b, _ := newShop(t)
+	b.admin.CreateTable(t, "other", nil)
+	b.admin.Ingest(t, "other", "disk replaced")
+	for _, more := range []string{"other", "*"} {
+		got := b.run("", "search", "--table", more, "full OR replaced")
+		assert.Regexp(t, `^\S+ other disk replaced\n\S+ ERROR logs shop a disk full free=-1\n$`, got.stdout)
+	}
+	assert.Contains(t, b.run("", "export", "--table", "other", "replaced").stdout, `"_table":"other"`)
 }
 
 func TestLogTextCannotCommandTheTerminal(t *testing.T) {
@@ -95,7 +111,10 @@ func TestSearchOnATerminal(t *testing.T) {
 }
 
 func TestSearchPointsAtASyntaxError(t *testing.T) {
-	got := newBay(t).run("", "search", "连接", `"open`)
-	require.Error(t, got.err)
-	assert.Equal(t, fmt.Sprintf("  连接 \"open\n  %5s^\n", ""), got.stderr)
+	b := newBay(t)
+	for _, command := range []string{"search", "tail", "export"} {
+		got := b.run("", command, "连接", `"open`)
+		require.Error(t, got.err)
+		assert.Equal(t, fmt.Sprintf("  连接 \"open\n  %5s^\n", ""), got.stderr)
+	}
 }

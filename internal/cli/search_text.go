@@ -18,11 +18,12 @@ const (
 	red      = "31"
 	green    = "32"
 	yellow   = "33"
+	magenta  = "35"
 	cyan     = "36"
 	reversed = "7"
 )
 
-// textPrinter writes a row as its time, level, domain, host, message and fields.
+// textPrinter writes a row as its time, level, table, domain, host, message and fields.
 type textPrinter struct {
 	out  io.Writer
 	zone *time.Location
@@ -52,7 +53,7 @@ func (p *textPrinter) print(row record.Row) error {
 		words = append(words, p.paint(levelColour(row.Level), oneLine(strings.ToUpper(row.Level))))
 	}
 	for _, core := range []struct{ name, text, colour string }{
-		{record.Domain, row.Domain, cyan}, {record.Host, row.Host, faint}, {record.Message, row.Message, plain},
+		{record.Table, row.Table, magenta}, {record.Domain, row.Domain, cyan}, {record.Host, row.Host, faint}, {record.Message, row.Message, plain},
 	} {
 		if core.text != "" {
 			words = append(words, p.highlight(core.name, core.text, core.colour))
@@ -68,8 +69,6 @@ func (p *textPrinter) print(row record.Row) error {
 	_, err := io.WriteString(p.out, strings.Join(words, " ")+"\n")
 	return err
 }
-
-func (*textPrinter) finish() error { return nil }
 
 func (p *textPrinter) highlight(field, text, colour string) string {
 	if p.highlighter == nil {

@@ -34,10 +34,7 @@ func (r *report) showProgress(in input) (remove func()) {
 	if !isTerminal(r.Stderr) {
 		return func() {}
 	}
-	r.bar = progressbar.NewOptions64(in.size,
-		progressbar.OptionSetWriter(r.Stderr), progressbar.OptionSetDescription(in.String()), progressbar.OptionSetWidth(20),
-		progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond),
-		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())
+	r.bar = newProgressBar(r.Stderr, in.size, in.String())
 	return func() {
 		_ = r.bar.Finish() // a terminal that cannot be written to is no reason to fail
 		r.bar = nil

@@ -2,13 +2,16 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
 
@@ -24,6 +27,14 @@ func terminal(stream any) (fd int, ok bool) {
 func isTerminal(stream any) bool {
 	_, ok := terminal(stream)
 	return ok
+}
+
+// newProgressBar counts bytes, up to size or, if that is -1, without an end.
+func newProgressBar(stderr io.Writer, size int64, description string) *progressbar.ProgressBar {
+	return progressbar.NewOptions64(size,
+		progressbar.OptionSetWriter(stderr), progressbar.OptionSetDescription(description), progressbar.OptionSetWidth(20),
+		progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())
 }
 
 // isUnsafe knows the characters that command a terminal or reorder what it shows.
