@@ -131,7 +131,7 @@ func (c *comparison) measure(trait *Trait, g *group) (Finding, float64) {
 		Trait: trait, Among: g.level, Inside: shares[inside].Of, Outside: shares[outside].Of,
 		Score: g.weight[inside] / c.total * divergence(shares[inside].Of, out),
 	}
-	if odds := in * (1 - out) / (out * (1 - in)); 1/leastOdds < odds && odds < leastOdds {
+	if odds := in * (1 - out) / (out * (1 - in)); 1/leastOddsDown < odds && odds < leastOddsUp {
 		return finding, 0
 	}
 	return finding, Evidence(shares[inside], shares[outside])

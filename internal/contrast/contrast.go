@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	// leastOdds is the smallest change worth telling, however sure it is.
-	leastOdds = 1.5
+	// Odds must change by these factors to be worth telling, however sure the change is.
+	// A burst anywhere else in the range makes a mild fall of every quiet span.
+	leastOddsUp, leastOddsDown = 1.4, 4.0
 	// A fall is mostly the other side of a rise, so the rise goes first.
 	fallWorth   = 0.4
 	mostRelated = 8
@@ -77,10 +78,11 @@ func Compare(lines []Line, traits []*Trait, byLevel bool, limit int) []Finding {
 // Rose reports that the share is larger inside.
 func (f Finding) Rose() bool { return f.Inside > f.Outside }
 
-// relate keeps the best of each field, and nothing that moved the other way.
+// relate keeps the best of each field, if it at least doubled or halved as f did.
 func (f *Finding) relate(other Finding) {
 	sameField := func(known Finding) bool { return known.Field == other.Field && known.Field != record.Message }
-	if len(f.Related) < mostRelated && other.Rose() == f.Rose() && !sameField(*f) && !slices.ContainsFunc(f.Related, sameField) {
+	marked := max(other.Inside, other.Outside) >= 2*min(other.Inside, other.Outside)
+	if len(f.Related) < mostRelated && marked && other.Rose() == f.Rose() && !sameField(*f) && !slices.ContainsFunc(f.Related, sameField) {
 		f.Related = append(f.Related, other)
 	}
 }

@@ -2,6 +2,20 @@ package patterns
 
 import "strings"
 
+// class is a set of characters.
+type class uint8
+
+const (
+	digits class = 1 << iota
+	others       // neither digits nor white space
+	spaces
+	lineBreaks
+
+	nonBlank   = digits | others
+	whiteSpace = spaces | lineBreaks
+	inLine     = nonBlank | spaces
+)
+
 // step is one character of a template, or a class of them, which may repeat any number of times.
 type step struct {
 	class   class

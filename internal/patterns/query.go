@@ -11,8 +11,7 @@ import (
 )
 
 const (
-	// indexWords is how many words stand beside the expression. The index finds those, so that few lines are read.
-	indexWords = 3
+	rarestWords = 3
 	// These leave half of what a search may hold for the search that the pattern is added to.
 	maxQueryBytes = 32 << 10
 	maxQueryTerms = 500
@@ -20,16 +19,20 @@ const (
 
 // Query is the search that finds a pattern's messages. No message is found by the searches of two patterns.
 // It reports false for a pattern that overlaps more others than a search can exclude.
-func (s *Set) Query(pattern int) (syntax.Node, bool) {
+//
+// withWords adds the pattern's rarest words, which changes only the speed: an index can then skip
+// the blocks that lack them, but testing them is a waste where every block has the pattern.
+func (s *Set) Query(pattern int, withWords bool) (syntax.Node, bool) {
 	own := s.patterns[pattern]
 	if pattern == s.blank {
 		return syntax.Not{Node: messageTerm(syntax.Regexp, `\S`)}, true
 	}
 	var tests []syntax.Node
-	words := own.searchWords()
-	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(s.frequency[a], s.frequency[b]) })
-	for _, word := range words[:min(len(words), indexWords)] {
-		tests = append(tests, messageTerm(syntax.Has, word))
+	if withWords {
+		words := s.Words(pattern)
+		for _, word := range words[:min(len(words), rarestWords)] {
+			tests = append(tests, messageTerm(syntax.Has, word))
+		}
 	}
 	tests = append(tests, messageTerm(syntax.Regexp, own.expression()))
 	size := len(syntax.Print(syntax.AllOf(tests...)))
@@ -44,6 +47,13 @@ func (s *Set) Query(pattern int) (syntax.Node, bool) {
 		}
 	}
 	return syntax.AllOf(tests...), true
+}
+
+// Words are those that a search finds in every message of a pattern, the rarest first.
+func (s *Set) Words(pattern int) []string {
+	words := s.patterns[pattern].searchWords()
+	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(s.frequency[a], s.frequency[b]) })
+	return words
 }
 
 func (p *pattern) overlaps(other *pattern) bool {

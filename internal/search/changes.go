@@ -19,7 +19,7 @@ import (
 
 const (
 	// Up to wholeChanges lines on each side are all compared. Of more, a sample is.
-	wholeChanges, changeSample = 15_000, 6000
+	wholeChanges, changeSample = 15_000, 5000
 	maxChanges                 = 100
 )
 

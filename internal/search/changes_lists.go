@@ -61,7 +61,7 @@ func patternChanges(lines []contrast.Line, limit int, search string) []Change {
 	}
 	return changesOf(contrast.Compare(lines, traits, false, limit), search, func(finding contrast.Finding) (Change, syntax.Node) {
 		line := finding.Lines[0]
-		filter, _ := set.Query(numbers[line])
+		filter, _ := set.Query(numbers[line], finding.Outside == 0)
 		return Change{Pattern: set.Text(numbers[line]), Example: exampleOf(messages[line])}, filter
 	})
 }

@@ -121,11 +121,12 @@ func (r *reading) patterns(ctx context.Context, req PatternsRequest) (Patterns, 
 	if result.New, result.Rising = len(byTrend[TrendNew]), len(byTrend[TrendRising]); req.Sort == "trend" {
 		tallies = slices.Concat(byTrend[TrendNew], byTrend[TrendRising], byTrend[""])
 	}
+	stored := r.selection.Extent().Lines
 	for _, tally := range tallies {
 		if len(result.Patterns) == req.Limit || ctx.Err() != nil {
 			break
 		}
-		if filter, ok := set.Query(tally.number); ok {
+		if filter, ok := set.Query(tally.number, tally.isLocal(stored)); ok {
 			result.Patterns = append(result.Patterns, tally.pattern(set.Text(tally.number), syntax.Print(filter), req.Query))
 		}
 	}

@@ -9,6 +9,9 @@ import (
 	"github.com/logbay/logbay/internal/patterns"
 )
 
+// blockLines is the number of lines that the engine reads or skips as one.
+const blockLines = 8192
+
 // estimate is a number of lines, summed from the weights of a sample's rows.
 type estimate struct{ lines, squares float64 }
 
@@ -50,6 +53,11 @@ func tallyPatterns(drawn sample, numbers []int, count int, span catalog.Range) [
 	tallies = slices.DeleteFunc(tallies, func(tally *patternTally) bool { return tally == nil })
 	slices.SortStableFunc(tallies, func(a, b *patternTally) int { return cmp.Compare(b.lines, a.lines) })
 	return tallies
+}
+
+// isLocal reports that most blocks of the stored lines lack the pattern. Errors have blocks of their own.
+func (t *patternTally) isLocal(stored float64) bool {
+	return stored > blockLines && (t.trend == TrendNew || t.lines-t.levels["error"]-t.levels["fatal"] < stored/blockLines)
 }
 
 func (t *patternTally) pattern(text, filter, search string) Pattern {

@@ -7,10 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/contrast"
 	"github.com/logbay/logbay/internal/patterns"
-	"github.com/logbay/logbay/internal/query"
 	"github.com/logbay/logbay/internal/syntax"
 )
 
@@ -26,51 +24,12 @@ const (
 	risingFactor   = 3
 	risingEvidence = 15
 	// mostRecounts bounds the patterns that are counted exactly because a sample of the preceding range has none of their lines.
-	mostRecounts = 12
+	mostRecounts, mostRecountBlocks = 12, 20
+	// A pattern that was drawn leastSeen times now is seldom missed by the earlier sample.
+	leastSeen = 15
 	// Of a range that the table covers only in part, a pattern is new if it would have had leastMissed lines there.
 	leastMissed = 5
 )
-
-// precedingLines are those of the range of the same length that ends where the reading's starts.
-type precedingLines struct {
-	sample
-	span catalog.Range
-	// coverage is the time that the tables had lines for then, as a share of that in the reading's range.
-	coverage float64
-}
-
-// preceding returns nil if the tables had no lines at all then, since everything would be new.
-func (r *reading) preceding(ctx context.Context) (*precedingLines, error) {
-	now := r.criteria.Range
-	if now.From <= 0 {
-		return nil, nil
-	}
-	span := catalog.Range{From: max(0, now.From-(now.To-now.From)), To: now.From}
-	held := r.span()
-	covered := func(part catalog.Range) float64 {
-		part = part.Within(catalog.Range{From: held.Oldest.UnixNano(), To: held.Newest.UnixNano() + 1})
-		return float64(max(0, part.To-part.From))
-	}
-	if held.Oldest.IsZero() || covered(span) == 0 || covered(now) == 0 {
-		return nil, nil
-	}
-	drawn, err := r.allOrSample(ctx, wholePatterns/2, sampling{size: patternSample / 2, onlyCore: true, change: func(c *query.Criteria) { c.Range = span }})
-	if err == nil && drawn.total == 0 {
-		var lines uint64
-		if lines, err = r.countWhere(ctx, span, syntax.All{}); lines == 0 {
-			return nil, err
-		}
-	}
-	return &precedingLines{drawn, span, covered(span) / covered(now)}, err
-}
-
-func (r *reading) countWhere(ctx context.Context, span catalog.Range, filter syntax.Node) (uint64, error) {
-	selection, err := r.reselect(func(c *query.Criteria) { c.Range, c.Filter = span, filter })
-	if err != nil {
-		return 0, err
-	}
-	return r.count(ctx, selection)
-}
 
 func (r *reading) markTrends(ctx context.Context, tallies []*patternTally, set *patterns.Set, before *precedingLines) error {
 	estimates := make([]estimate, set.Len())
@@ -80,27 +39,53 @@ func (r *reading) markTrends(ctx context.Context, tallies []*patternTally, set *
 		}
 	}
 	var unseen []*patternTally
+	seenWords := map[string]bool{}
 	for _, tally := range tallies {
-		if then := estimates[tally.number]; then.lines > 0 || before.complete() {
-			tally.compare(then, before.coverage)
-		} else {
+		if then := estimates[tally.number]; then.lines == 0 && !before.complete() {
 			unseen = append(unseen, tally)
+		} else {
+			tally.compare(then, before.coverage)
+			for _, word := range set.Words(tally.number) {
+				seenWords[word] = true
+			}
 		}
 	}
-	// The more often a pattern was drawn now, the less likely it is that the earlier sample only missed it.
+	// Most were only missed by the sample. Worth a count are those that it should have met, and those with a word that it lacks.
+	unseen = slices.DeleteFunc(unseen, func(tally *patternTally) bool {
+		return !before.shouldHave(tally) && !slices.ContainsFunc(set.Words(tally.number), func(word string) bool { return !seenWords[word] })
+	})
 	slices.SortStableFunc(unseen, func(a, b *patternTally) int { return cmp.Compare(b.observations(), a.observations()) })
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(4)
 	for _, tally := range unseen[:min(len(unseen), mostRecounts)] {
-		if filter, ok := set.Query(tally.number); ok {
-			group.Go(func() error {
-				lines, err := r.countWhere(ctx, before.span, syntax.AllOf(r.criteria.Filter, filter))
-				tally.compare(estimate{lines: float64(lines)}, before.coverage)
-				return err
-			})
+		if filter, ok := set.Query(tally.number, true); ok {
+			words := set.Words(tally.number)
+			group.Go(func() error { return r.recount(ctx, tally, filter, words, before) })
 		}
 	}
 	return group.Wait()
+}
+
+// shouldHave reports that the sample would hardly have missed a pattern that was as frequent then as now.
+func (p *precedingLines) shouldHave(tally *patternTally) bool {
+	return tally.observations() >= leastSeen && (tally.unit() > 1 || tally.lines*p.coverage*float64(len(p.rows))/float64(p.total) >= leastMissed)
+}
+
+// recount counts a pattern's earlier lines exactly. That reads every block that has its words, so for a pattern
+// that was probably just missed, the index is first asked whether those are few.
+func (r *reading) recount(ctx context.Context, tally *patternTally, filter syntax.Node, words []string, before *precedingLines) error {
+	if !before.shouldHave(tally) {
+		terms := make([]syntax.Node, len(words))
+		for i, word := range words {
+			terms[i] = syntax.Term{Value: syntax.Value{Parts: []string{word}}}
+		}
+		if lines, err := r.countWhere(ctx, before.span, syntax.AllOf(terms...)); err != nil || lines > mostRecountBlocks {
+			return err
+		}
+	}
+	lines, err := r.countWhere(ctx, before.span, syntax.AllOf(r.criteria.Filter, filter))
+	tally.compare(estimate{lines: float64(lines)}, before.coverage)
+	return err
 }
 
 // compare takes a count of none as exact.
