@@ -23,7 +23,7 @@ func (h *Handlers) hintsPart(c echo.Context, view views.Search) (templ.Component
 }
 
 // retryAsPhrase runs text that was pasted from a log again, as a phrase. It takes the error of the search as typed,
-// and returns the one to show.
+// and returns the one to show. The phrase becomes the view's query, so that every link and part follows it.
 func (h *Handlers) retryAsPhrase(ctx context.Context, who access.Principal, view *views.Search, typedErr error) error {
 	if view.Options.Get(views.AsTyped) == views.AsTypedMark(view.Request.Query) {
 		return typedErr
@@ -41,7 +41,7 @@ func (h *Handlers) retryAsPhrase(ctx context.Context, who access.Principal, view
 		req.Query = rereading.Query
 		// A guess that fails is no reason to hide the answer to what was typed.
 		if result, err := h.search.Run(ctx, who, req); err == nil && (rereading.Sure || len(result.Rows) > 0) {
-			view.Rerun, view.Result = req.Query, result
+			view.Rerun, view.Request.Query, view.Result = view.Request.Query, req.Query, result
 			return nil
 		}
 	}

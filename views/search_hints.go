@@ -17,7 +17,7 @@ func AsTypedMark(query string) string {
 	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(query))), 36)
 }
 
-func (s Search) asTypedURL() string { return s.with(AsTyped, AsTypedMark(s.Request.Query)) }
+func (s Search) asTypedURL() string { return s.with("q", s.Rerun, AsTyped, AsTypedMark(s.Rerun)) }
 
 // phraseURL is empty for text that is too long to be a phrase.
 func (s Search) phraseURL() string {
@@ -29,9 +29,9 @@ func (s Search) phraseURL() string {
 }
 
 func (s Search) hintURL(hint search.Hint) string {
-	changes := []string{"q", s.ranQuery()}
+	var changes []string
 	if hint.Query != nil {
-		changes[1] = *hint.Query
+		changes = append(changes, "q", *hint.Query)
 	}
 	if hint.From != "" {
 		changes = append(changes, "from", hint.From, "to", hint.To)

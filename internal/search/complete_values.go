@@ -48,9 +48,9 @@ func (c completer) values(ctx context.Context, result *Completion) ([]Suggestion
 	defer cancel()
 	aggregation := query.Aggregation{Metrics: []query.Metric{query.Count()}, By: []syntax.Field{field}, Limit: valueGroups}
 	found, err := widen(ctx, selection, widening{lines: firstValueLines, budget: valueBudget},
-		func(ctx context.Context, part query.Selection) ([]query.Group, bool, error) {
+		func(ctx context.Context, part query.Selection) ([]query.Group, catch, error) {
 			groups, err := run(ctx, c.reading, part.Aggregate(aggregation))
-			return groups, len(groups) >= mostSuggestions, err
+			return groups, catchOf(len(groups), mostSuggestions), err
 		})
 	if result.Partial = found.partial; found.partial && !found.covered.Empty() {
 		result.Since = new(time.Unix(0, found.covered.From).UTC())

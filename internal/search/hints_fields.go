@@ -137,9 +137,9 @@ func (e elsewhere) fieldsSeen(ctx context.Context, filter syntax.Node, counted t
 	for round, more := 0, true; err == nil && more && round < fieldRounds; round++ {
 		var found widened[[]query.Line]
 		found, err = probeWith(ctx, e.prober, func(criteria *query.Criteria) { criteria.Filter, criteria.Range = filter, counted.covered }, false,
-			func(ctx context.Context, part query.Selection) ([]query.Line, bool, error) {
+			func(ctx context.Context, part query.Selection) ([]query.Line, catch, error) {
 				lines, err := run(ctx, e.reading, part.Rows(query.Page{Limit: fieldRoundLines}))
-				return lines, len(lines) > 0, err
+				return lines, catchOf(len(lines), 1), err
 			})
 		known := len(names)
 		for _, line := range found.answer {

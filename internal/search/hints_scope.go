@@ -95,12 +95,12 @@ func (p *prober) matchesIn(ctx context.Context, change func(*query.Criteria), wi
 		change(criteria)
 		criteria.Range = within
 	}
-	bounds, err := probeWith(ctx, p, during, oldestFirst, func(ctx context.Context, part query.Selection) (catalog.Range, bool, error) {
+	bounds, err := probeWith(ctx, p, during, oldestFirst, func(ctx context.Context, part query.Selection) (catalog.Range, catch, error) {
 		rows, err := run(ctx, p.reading, part.Bounds())
-		if err != nil {
-			return catalog.Range{}, false, err
+		if err != nil || rows[0].Empty() {
+			return catalog.Range{}, caughtNothing, err
 		}
-		return rows[0], false, nil
+		return rows[0], caughtSome, nil
 	})
 	if err != nil || bounds.answer.Empty() {
 		return tally{}, err
