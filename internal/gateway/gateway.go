@@ -71,7 +71,7 @@ func New(logs *logdb.DB, limits Limits) *Gateway {
 }
 
 // Run returns the statement's rows, and how many stored lines were read for them. Cancelling ctx stops it.
-func Run[T any](ctx context.Context, g *Gateway, statement query.Statement[T]) (rows []T, linesRead uint64, err error) {
+func Run[T any](ctx context.Context, g *Gateway, statement query.Readable[T]) (rows []T, linesRead uint64, err error) {
 	waiting, cancel := context.WithTimeout(ctx, maxWait)
 	defer cancel()
 	if err := g.running.Acquire(waiting, 1); err != nil {
@@ -81,12 +81,7 @@ func Run[T any](ctx context.Context, g *Gateway, statement query.Statement[T]) (
 		return nil, 0, fault.New(fault.Busy, "Too many searches are running. Try again in a moment.")
 	}
 	defer g.running.Release(1)
-	linesRead, err = g.logs.Read(ctx, statement.SQL(), g.settings, func(scanner logdb.Scanner) error {
-		row, err := statement.Scan(scanner)
-		rows = append(rows, row)
-		return err
-	})
-	if err != nil {
+	if rows, linesRead, err = statement.Read(ctx, g.logs, g.settings); err != nil {
 		return nil, 0, g.explain(err)
 	}
 	return rows, linesRead, nil

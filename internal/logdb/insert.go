@@ -7,29 +7,18 @@ import (
 	"strings"
 
 	"github.com/ClickHouse/ch-go"
-	"github.com/ClickHouse/ch-go/chpool"
 	"github.com/ClickHouse/ch-go/proto"
-	"github.com/ClickHouse/clickhouse-go/v2"
 )
 
-// Inserts go through ch-go, the layer under clickhouse-go, whose own appends spend
-// more time on reflection than decoding the line takes.
-func newInsertPool(ctx context.Context, options *clickhouse.Options) (*chpool.Pool, error) {
-	return chpool.New(context.WithoutCancel(ctx), chpool.Options{
-		MaxConns: maxConnections,
-		ClientOptions: ch.Options{
-			Address: options.Addr[0], TLS: options.TLS, DialTimeout: dialTimeout,
-			Database: options.Auth.Database, User: options.Auth.Username, Password: options.Auth.Password,
-			Settings: []ch.Setting{
-				// An answer must mean that the rows are on disk, and the ledger decides what is a repeat.
-				ch.SettingInt("async_insert", 0), ch.SettingInt("insert_deduplicate", 0),
-				// One block gains nothing from being handed between threads.
-				ch.SettingInt("max_threads", 1), ch.SettingInt("max_insert_threads", 1),
-				// A backfill may cover any number of days.
-				ch.SettingInt("max_partitions_per_insert_block", 0),
-			},
-		},
-	})
+func insertSettings() []ch.Setting {
+	return []ch.Setting{
+		// An answer must mean that the rows are on disk, and the ledger decides what is a repeat.
+		ch.SettingInt("async_insert", 0), ch.SettingInt("insert_deduplicate", 0),
+		// One block gains nothing from being handed between threads.
+		ch.SettingInt("max_threads", 1), ch.SettingInt("max_insert_threads", 1),
+		// A backfill may cover any number of days.
+		ch.SettingInt("max_partitions_per_insert_block", 0),
+	}
 }
 
 // Insert is rows for one table.
@@ -52,38 +41,12 @@ func (db *DB) Insert(ctx context.Context, insert Insert) error {
 	for i, column := range block.inputs {
 		input[i] = column.finish(insert.Rows)
 	}
-	client, err := db.liveInsertClient(ctx)
-	if err != nil {
-		return unavailable(err)
-	}
 	left := ch.Setting{Key: "exclude_materialize_skip_indexes_on_insert", Value: strings.Join(insert.LeaveIndexes, ",")}
-	if err = client.Do(ctx, ch.Query{QueryID: insert.ID, Body: input.Into(insert.Table), Input: input, Settings: []ch.Setting{left}}); err == nil {
-		client.Release()
-		return nil
-	}
-	_ = client.Close() // it may have stopped halfway through a block
-	if !ch.IsException(err) {
-		return unavailable(err)
-	}
-	err = explain(ctx, err)
+	err := do(ctx, db.inserts, ch.Query{QueryID: insert.ID, Body: input.Into(insert.Table), Input: input, Settings: []ch.Setting{left}})
 	if errors.Is(err, ErrOutOfMemory) {
 		return overloaded(err)
 	}
 	return err
-}
-
-// liveInsertClient passes over the connections that a restart of the server left dead in the pool.
-func (db *DB) liveInsertClient(ctx context.Context) (client *chpool.Client, err error) {
-	for range maxConnections + 1 {
-		if client, err = db.inserts.Acquire(ctx); err != nil {
-			return nil, err
-		}
-		if err = client.Ping(ctx); err == nil {
-			return client, nil
-		}
-		_ = client.Close() // which also takes it out of the pool
-	}
-	return nil, err
 }
 
 // StoredIDs ends the insert with that id, if it still runs, and returns which _ids from first to last it stored, in order.

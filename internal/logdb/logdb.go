@@ -25,9 +25,9 @@ const (
 
 // DB is one ClickHouse server.
 type DB struct {
-	reader, admin driver.Conn
-	inserts       *chpool.Pool
-	blocks        sync.Pool
+	reader, admin  driver.Conn
+	inserts, lines *chpool.Pool
+	blocks         sync.Pool
 }
 
 // Open connects with two accounts, which may be the same: one that changes tables, and one that only reads them.
@@ -36,15 +36,19 @@ func Open(ctx context.Context, writerDSN, readerDSN string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader, _, err := connect(readerDSN)
+	reader, readerOptions, err := connect(readerDSN)
 	if err != nil {
 		return nil, err
 	}
-	inserts, err := newInsertPool(ctx, options)
+	inserts, err := newPool(ctx, options, insertSettings()...)
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{reader: reader, admin: admin, inserts: inserts, blocks: sync.Pool{New: func() any { return &Block{} }}}
+	lines, err := newPool(ctx, readerOptions)
+	if err != nil {
+		return nil, err
+	}
+	db := &DB{reader: reader, admin: admin, inserts: inserts, lines: lines, blocks: sync.Pool{New: func() any { return &Block{} }}}
 	if err := db.checkServer(options); err != nil {
 		_ = db.Close()
 		return nil, err
@@ -111,5 +115,6 @@ func (db *DB) Read(ctx context.Context, query string, settings Settings, each fu
 // Close closes every connection.
 func (db *DB) Close() error {
 	db.inserts.Close()
+	db.lines.Close()
 	return errors.Join(db.reader.Close(), db.admin.Close())
 }

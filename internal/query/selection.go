@@ -18,18 +18,6 @@ import (
 	"github.com/logbay/logbay/internal/syntax"
 )
 
-// Statement is a SELECT whose rows are each a T. Only this package can make one.
-type Statement[T any] struct {
-	sql  string
-	scan func(logdb.Scanner) (T, error)
-}
-
-// SQL is the statement's text.
-func (s Statement[T]) SQL() string { return s.sql }
-
-// Scan reads the current row of the statement's result.
-func (s Statement[T]) Scan(row logdb.Scanner) (T, error) { return s.scan(row) }
-
 // Target is a table, and the Grant under which it is read.
 type Target struct {
 	Grant access.Grant

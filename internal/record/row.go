@@ -33,7 +33,6 @@ func (r Row) Value(name string) (Value, bool) {
 }
 
 func (r Row) core() [7]Field {
-	// The id is text because JavaScript cannot hold it as a number.
 	return [...]Field{
 		{ID, Text(strconv.FormatUint(r.ID, 10))}, {Table, Text(r.Table)}, {Timestamp, Text(r.When().Format(time.RFC3339Nano))},
 		{Domain, Text(r.Domain)}, {Level, Text(r.Level)}, {Host, Text(r.Host)}, {Message, Text(r.Message)},
@@ -47,18 +46,20 @@ func (r Row) MarshalJSON() ([]byte, error) {
 
 // AppendJSON appends what MarshalJSON gives. A row with no ID, as an export has them, goes without one.
 func (r Row) AppendJSON(out []byte) []byte {
-	separator := byte('{')
-	add := func(field Field) {
-		out = field.AppendJSON(append(Text(field.Name).AppendJSON(append(out, separator)), ':'))
-		separator = ','
+	out = append(out, '{')
+	if r.ID != 0 { // as text, because JavaScript cannot hold it as a number
+		out = append(strconv.AppendUint(append(out, `"_id":"`...), r.ID, 10), `",`...)
 	}
-	for _, field := range r.core() {
-		if (field.Name != ID || r.ID != 0) && (field.Name != Table || r.Table != "") {
-			add(field)
-		}
+	out = append(r.When().AppendFormat(append(out, `"timestamp":"`...), time.RFC3339Nano), '"')
+	if r.Table != "" {
+		out = appendText(append(out, `,"_table":`...), r.Table)
 	}
-	for _, field := range r.Fields {
-		add(field)
+	out = appendText(append(out, `,"domain":`...), r.Domain)
+	out = appendText(append(out, `,"level":`...), r.Level)
+	out = appendText(append(out, `,"host":`...), r.Host)
+	out = appendText(append(out, `,"message":`...), r.Message)
+	for i := range r.Fields {
+		out = r.Fields[i].AppendJSON(append(appendText(append(out, ','), r.Fields[i].Name), ':'))
 	}
 	return append(out, '}')
 }

@@ -31,13 +31,18 @@ func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
 
 // AppendJSON appends what MarshalJSON gives.
 func (v Value) AppendJSON(out []byte) []byte {
-	if v.Kind == Number && math.Abs(v.Number) > MaxExact { // without an exponent it would come back as an integer
+	switch {
+	case v.Kind == String:
+		return appendText(out, v.Text)
+	case v.Kind == Number && math.Abs(v.Number) > MaxExact && math.Abs(v.Number) < 1e21: // as String has it, it would come back as an integer
 		return strconv.AppendFloat(out, v.Number, 'e', -1, 64)
-	}
-	if v.Kind != String {
+	default:
 		return append(out, v.String()...)
 	}
+}
+
+func appendText(out []byte, text string) []byte {
 	writer := jx.Writer{Buf: out}
-	writer.Str(v.Text)
+	writer.Str(text)
 	return writer.Buf
 }

@@ -18,15 +18,21 @@ import (
 func TestMain(m *testing.M) { enginetest.Main(m) }
 
 // numbers are the n fields of rows, sorted and each once.
+// numbers is the set of the rows' n.
 func numbers(t apptest.T, rows []map[string]any) []int {
+	found := numbersInOrder(t, rows)
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+func numbersInOrder(t apptest.T, rows []map[string]any) []int {
 	found := []int{}
 	for _, row := range rows {
 		n, err := row["n"].(json.Number).Int64()
 		require.NoError(t, err)
 		found = append(found, int(n))
 	}
-	slices.Sort(found)
-	return slices.Compact(found)
+	return found
 }
 
 func TestTheLanguagesCases(t *testing.T) {

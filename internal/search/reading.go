@@ -139,7 +139,7 @@ func locate(err error, text string) error {
 	return err
 }
 
-func run[T any](ctx context.Context, r *reading, statement query.Statement[T]) ([]T, error) {
+func run[T any](ctx context.Context, r *reading, statement query.Readable[T]) ([]T, error) {
 	rows, linesRead, err := gateway.Run(ctx, r.gateway, statement)
 	r.linesRead.Add(linesRead)
 	return rows, err

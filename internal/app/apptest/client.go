@@ -40,11 +40,11 @@ func SignIn(t testing.TB, serverURL, email string) Client {
 	return client
 }
 
-// Try sends a request to a path under /api/v1. Headers are names and values in turn.
-func (c Client) Try(ctx context.Context, method, path string, body io.Reader, headers ...string) (Answer, error) {
+// Send sends a request to a path under /api/v1. Headers are names and values in turn.
+func (c Client) Send(ctx context.Context, method, path string, body io.Reader, headers ...string) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, c.URL+"/api/v1"+path, body)
 	if err != nil {
-		return Answer{}, err
+		return nil, err
 	}
 	if c.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.Token)
@@ -52,7 +52,12 @@ func (c Client) Try(ctx context.Context, method, path string, body io.Reader, he
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
-	response, err := http.DefaultClient.Do(request)
+	return http.DefaultClient.Do(request)
+}
+
+// Try is Send with the whole answer read.
+func (c Client) Try(ctx context.Context, method, path string, body io.Reader, headers ...string) (Answer, error) {
+	response, err := c.Send(ctx, method, path, body, headers...)
 	if err != nil {
 		return Answer{}, err
 	}
