@@ -43,17 +43,22 @@ linters:
             - pkg: github.com/logbay/logbay/views
             - pkg: github.com/logbay/logbay/static
         use-cases:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,internal/{app,cli,accounts,ingest,saved,search,tables}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,internal/{app,cli,accounts,cost,ingest,manifest,retention,saved,search,sharing,tables}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/accounts
+            - pkg: github.com/logbay/logbay/internal/cost
             - pkg: github.com/logbay/logbay/internal/ingest
+            - pkg: github.com/logbay/logbay/internal/manifest
+            - pkg: github.com/logbay/logbay/internal/retention
             - pkg: github.com/logbay/logbay/internal/saved
             - pkg: github.com/logbay/logbay/internal/search
+            - pkg: github.com/logbay/logbay/internal/sharing
             - pkg: github.com/logbay/logbay/internal/tables
         mechanisms:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,internal/{app,cli,accounts,ingest,saved,search,tables,access,catalog,decode,gateway,patterns,pipeline,query}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,internal/{app,cli,accounts,cost,ingest,manifest,retention,saved,search,sharing,tables,access,audit,catalog,decode,gateway,patterns,pipeline,query}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/access
+            - pkg: github.com/logbay/logbay/internal/audit
             - pkg: github.com/logbay/logbay/internal/catalog
             - pkg: github.com/logbay/logbay/internal/decode
             - pkg: github.com/logbay/logbay/internal/gateway
@@ -61,10 +66,11 @@ linters:
             - pkg: github.com/logbay/logbay/internal/pipeline
             - pkg: github.com/logbay/logbay/internal/query
         edges:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,internal/{app,cli,accounts,ingest,saved,search,tables,access,catalog,decode,gateway,patterns,pipeline,query,engine,logdb,metadb}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,internal/{app,cli,accounts,cost,ingest,manifest,retention,saved,search,sharing,tables,access,audit,catalog,decode,gateway,patterns,pipeline,query,engine,logdb,mail,metadb}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/engine
             - pkg: github.com/logbay/logbay/internal/logdb
+            - pkg: github.com/logbay/logbay/internal/mail
             - pkg: github.com/logbay/logbay/internal/metadb
     gocritic:
       disabled-checks: [mapKey] # test tables use padded input as keys

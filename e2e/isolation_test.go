@@ -78,7 +78,7 @@ func probesByRoute() map[string][]probe {
 		"POST /users":                              {{body: "email=:email&password=a+long+password"}},
 	}
 	for call, queries := range map[string][]string{
-		api + "/search": {"", "q=(", "q=marke_field:x"}, api + "/aggregate": {"by=domain"}, api + "/values": {"field=domain"},
+		api + "/search": {"", "q=(", "q=marke_field:x"}, api + "/aggregate": {"by=domain"}, api + "/series": {"by=domain"}, api + "/values": {"field=domain"},
 		api + "/fields": {""}, api + "/facets": {""}, api + "/complete": {"q=mar", "q=domain="}, api + "/hints": {"q=marke_field:x"},
 		api + "/context": {"id=1"}, api + "/patterns": {""}, api + "/changes": {"spike_from=now-1m"}, api + "/export": {"", "format=csv"},
 		api + "/tail": {"last=-1"}, "/tail": {"last=-1"}, // a tail that began would never end

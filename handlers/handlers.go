@@ -12,9 +12,14 @@ import (
 
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/accounts"
+	"github.com/logbay/logbay/internal/audit"
+	"github.com/logbay/logbay/internal/cost"
 	"github.com/logbay/logbay/internal/ingest"
+	"github.com/logbay/logbay/internal/manifest"
+	"github.com/logbay/logbay/internal/retention"
 	"github.com/logbay/logbay/internal/saved"
 	"github.com/logbay/logbay/internal/search"
+	"github.com/logbay/logbay/internal/sharing"
 	"github.com/logbay/logbay/internal/tables"
 	"github.com/logbay/logbay/static"
 )
@@ -24,11 +29,16 @@ const APIPrefix = "/api/v1"
 
 // UseCases are all that pages and the API can do.
 type UseCases struct {
-	Accounts *accounts.Service
-	Tables   *tables.Service
-	Ingest   *ingest.Service
-	Search   *search.Service
-	Saved    *saved.Service
+	Accounts  *accounts.Service
+	Tables    *tables.Service
+	Ingest    *ingest.Service
+	Search    *search.Service
+	Saved     *saved.Service
+	Sharing   *sharing.Service
+	Retention *retention.Service
+	Cost      *cost.Service
+	Manifest  *manifest.Service
+	Audit     *audit.Service
 }
 
 // Sessions keeps a browser signed in.
@@ -58,6 +68,11 @@ type Handlers struct {
 	ingest    *ingest.Service
 	search    *search.Service
 	saved     *saved.Service
+	sharing   *sharing.Service
+	retention *retention.Service
+	cost      *cost.Service
+	manifest  *manifest.Service
+	audit     *audit.Service
 	sessions  Sessions
 	ready     func(ctx context.Context) error
 	metrics   http.Handler
@@ -69,8 +84,9 @@ type Handlers struct {
 // New returns the handlers.
 func New(cfg Config) *Handlers {
 	return &Handlers{
-		accounts: cfg.Accounts, tables: cfg.Tables, ingest: cfg.Ingest, search: cfg.Search, saved: cfg.Saved, sessions: cfg.Sessions,
-		ready: cfg.Ready, metrics: cfg.Metrics, publicURL: cfg.PublicURL, log: cfg.Log, assets: static.New(),
+		accounts: cfg.Accounts, tables: cfg.Tables, ingest: cfg.Ingest, search: cfg.Search, saved: cfg.Saved,
+		sharing: cfg.Sharing, retention: cfg.Retention, cost: cfg.Cost, manifest: cfg.Manifest, audit: cfg.Audit,
+		sessions: cfg.Sessions, ready: cfg.Ready, metrics: cfg.Metrics, publicURL: cfg.PublicURL, log: cfg.Log, assets: static.New(),
 	}
 }
 

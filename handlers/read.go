@@ -34,9 +34,6 @@ func answerList[Request, Item any](c echo.Context, key string, useCase func(cont
 // Search returns one page of lines.
 func (h *Handlers) Search(c echo.Context) error { return answerQuery(c, h.search.Run) }
 
-// Aggregate returns metrics by fields.
-func (h *Handlers) Aggregate(c echo.Context) error { return answerQuery(c, h.search.Aggregate) }
-
 // Values returns the most frequent values of a field.
 func (h *Handlers) Values(c echo.Context) error { return answerList(c, "values", h.search.Values) }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/logbay/logbay/handlers"
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/accounts"
+	"github.com/logbay/logbay/internal/audit"
 	"github.com/logbay/logbay/internal/fault"
 )
 
@@ -58,6 +59,7 @@ func (s sessions) cookie(c echo.Context) *http.Cookie {
 // identify refuses nothing, or a stale cookie would shut its owner out of the sign-in page.
 func (s sessions) identify(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
+		c.SetRequest(c.Request().WithContext(audit.WithAddress(c.Request().Context(), c.RealIP())))
 		who, err := s.accounts.Authenticate(c.Request().Context(), s.Token(c))
 		switch {
 		case err != nil:

@@ -33,7 +33,7 @@ type site struct {
 func newSite(t *testing.T, cfg web.Config) site {
 	t.Helper()
 	db := metadbtest.New(t)
-	control, err := access.New(db)
+	control, err := access.New(db, time.Now)
 	require.NoError(t, err)
 	s := site{log: &bytes.Buffer{}}
 	cfg.Accounts = accounts.New(db, control, []byte("secret"), time.Now)

@@ -9,6 +9,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/metadb"
@@ -18,17 +19,18 @@ import (
 // Control decides what callers may do.
 type Control struct {
 	db     *metadb.DB
+	now    func() time.Time
 	policy policy
 	rights *metadb.Cache[Principal, rights]
 }
 
 // New returns a Control over the records in db.
-func New(db *metadb.DB) (*Control, error) {
+func New(db *metadb.DB, now func() time.Time) (*Control, error) {
 	policy, err := loadPolicy()
 	if err != nil {
 		return nil, err
 	}
-	c := &Control{db: db, policy: policy}
+	c := &Control{db: db, now: now, policy: policy}
 	c.rights = metadb.NewCache(db, c.loadRights)
 	return c, nil
 }
@@ -39,7 +41,7 @@ func (c *Control) Authorize(ctx context.Context, who Principal, action Action, t
 	if err != nil {
 		return Grant{}, err
 	}
-	grant, ok := r.tables[tableName]
+	grant, ok := r.tables[tableName].at(c.now())
 	switch {
 	case !ok:
 		return Grant{}, fault.New(fault.NotFound,
@@ -48,6 +50,8 @@ func (c *Control) Authorize(ctx context.Context, who Principal, action Action, t
 		return grant, nil
 	case who.tokenID != "":
 		return Grant{}, tokenOnlyWrites()
+	case grant.role == "":
+		return Grant{}, fault.New(fault.Forbidden, "Table %q is shared with you for reading only. It belongs to team %q.", tableName, grant.teamName)
 	default:
 		return Grant{}, c.roleTooLow(grant.teamName, grant.role, action)
 	}
@@ -59,7 +63,13 @@ func (c *Control) Readable(ctx context.Context, who Principal) ([]Grant, error) 
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(inKeyOrder(r.tables), func(g Grant) bool { return !g.Allows(Read) }), nil
+	var readable []Grant
+	for _, grant := range inKeyOrder(r.tables) {
+		if grant, ok := grant.at(c.now()); ok {
+			readable = append(readable, grant)
+		}
+	}
+	return readable, nil
 }
 
 // AuthorizeTeam returns a team, named in any letter case, provided that who may do action in it.

@@ -2,6 +2,7 @@ package access_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -52,7 +53,7 @@ func newControl(t testing.TB) (*access.Control, *metadb.DB) {
 		}
 		return nil
 	}))
-	control, err := access.New(db)
+	control, err := access.New(db, time.Now)
 	require.NoError(t, err)
 	return control, db
 }

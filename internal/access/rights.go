@@ -44,17 +44,18 @@ func (c *Control) loadRights(ctx context.Context, who Principal) (r rights, err 
 type ownedTable struct {
 	ID       int64
 	Name     string
+	TeamID   int64
 	TeamName string
 }
 
 func (c *Control) ownedTables(ctx context.Context) *gorm.DB {
 	return c.db.Read(ctx).Table("tables").
-		Select("tables.id, tables.name, teams.name AS team_name").
+		Select("tables.id, tables.name, tables.team_id, teams.name AS team_name").
 		Joins("JOIN teams ON teams.id = tables.team_id")
 }
 
 func (t ownedTable) grant(role models.Role, actions []Action, domain string) Grant {
-	return Grant{tableID: t.ID, tableName: t.Name, teamName: t.TeamName, role: role, actions: actions, domain: domain}
+	return Grant{tableID: t.ID, tableName: t.Name, teamID: t.TeamID, teamName: t.TeamName, role: role, actions: actions, domain: domain}
 }
 
 func (c *Control) tokenRights(ctx context.Context, id string) (rights, error) {
@@ -98,7 +99,16 @@ func (c *Control) userRights(ctx context.Context, id int64) (rights, error) {
 			r.tables[table.Name] = table.grant(team.Role, c.policy[team.Role], "")
 		}
 	}
-	return r, nil
+	if r.user.Admin {
+		return r, nil
+	}
+	shared, err := c.sharedWith(ctx, sharedWithUser, id, id)
+	for name, grant := range shared {
+		if _, member := r.tables[name]; !member {
+			r.tables[name] = grant
+		}
+	}
+	return r, err
 }
 
 func (r rights) team(name string) (TeamRole, bool) {

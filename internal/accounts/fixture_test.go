@@ -38,7 +38,7 @@ func newEmpty(t testing.TB) *fixture {
 	t.Helper()
 	f := &fixture{t: t, db: metadbtest.New(t), now: time.Date(2027, 1, 4, 10, 0, 0, 0, time.UTC)}
 	var err error
-	f.control, err = access.New(f.db)
+	f.control, err = access.New(f.db, time.Now)
 	require.NoError(t, err)
 	f.Service = f.restarted(secret)
 	return f

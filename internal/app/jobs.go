@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/logbay/logbay/handlers"
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/metadb"
@@ -26,12 +27,14 @@ type jobs struct {
 	all  []job
 }
 
-func newJobs(meta *metadb.DB, tables *catalog.Catalog, node string, cfg Config) *jobs {
+func newJobs(meta *metadb.DB, tables *catalog.Catalog, use handlers.UseCases, node string, cfg Config) *jobs {
 	return &jobs{meta: meta, node: node, cfg: cfg, all: []job{
 		{"reconcile tables", 5 * time.Minute, func(ctx context.Context, _ time.Time) error { return tables.Reconcile(ctx) }},
 		{"settle batches", 10 * time.Second, func(ctx context.Context, _ time.Time) error { return tables.Settle(ctx) }},
 		{"prune batches", 10 * time.Minute, tables.Prune},
 		{"drop expired logs", time.Minute, tables.Expire},
+		{"erase lines", 2 * time.Second, use.Retention.RunErasures},
+		{"enforce caps and quotas", time.Minute, use.Cost.Enforce},
 	}}
 }
 

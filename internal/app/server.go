@@ -7,25 +7,12 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/url"
 	"slices"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/collectors"
-
-	"github.com/logbay/logbay/handlers"
-	"github.com/logbay/logbay/internal/access"
-	"github.com/logbay/logbay/internal/accounts"
-	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/engine"
-	"github.com/logbay/logbay/internal/gateway"
-	"github.com/logbay/logbay/internal/ingest"
 	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/internal/metadb"
-	"github.com/logbay/logbay/internal/saved"
-	"github.com/logbay/logbay/internal/search"
-	"github.com/logbay/logbay/internal/tables"
 	"github.com/logbay/logbay/web"
 )
 
@@ -137,55 +124,6 @@ func (s *Server) openStores(ctx context.Context, data *folder) (*metadb.DB, *log
 	}
 	s.undo = append(s.undo, logs.Close)
 	return meta, logs, nil
-}
-
-func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *logdb.DB) (portal web.Config, err error) {
-	secret := s.cfg.Secret
-	if secret == "" {
-		if secret, err = data.random("secret"); err != nil {
-			return portal, err
-		}
-	}
-	node, err := data.random("node")
-	if err != nil {
-		return portal, err
-	}
-	control, err := access.New(meta)
-	if err != nil {
-		return portal, err
-	}
-	people := accounts.New(meta, control, []byte(secret), s.cfg.Now)
-	if err := s.welcome(ctx, people); err != nil {
-		return portal, err
-	}
-	stored := catalog.New(meta, logs)
-	writing := ingest.New(ingest.Config{Access: control, Catalog: stored, Memory: int64(s.cfg.IngestMemory), Log: s.cfg.Log, Now: s.cfg.Now})
-	s.onStop(writing.Wait)
-	s.jobs = newJobs(meta, stored, node, s.cfg)
-	s.onStop(s.jobs.start())
-
-	metrics := prometheus.NewRegistry()
-	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	gate := gateway.New(logs, gateway.Limits{Time: s.cfg.QueryTime, Memory: uint64(s.cfg.QueryMemory)})
-	return web.Config{
-		UseCases: handlers.UseCases{
-			Accounts: people, Tables: tables.New(control, stored), Ingest: writing,
-			Search: search.New(control, stored, gate, s.cfg.Now), Saved: saved.New(meta, control, s.cfg.Now),
-		},
-		TrustedProxies: s.cfg.TrustedProxies, Log: s.cfg.Log, Ready: logs.Ping, Metrics: metrics,
-	}, nil
-}
-
-// welcome makes the first administrator, or the link with which someone can.
-func (s *Server) welcome(ctx context.Context, people *accounts.Service) error {
-	if s.cfg.AdminEmail != "" {
-		return people.EnsureAdmin(ctx, s.cfg.AdminEmail, s.cfg.AdminPassword)
-	}
-	token, err := people.SetupToken(ctx)
-	if token != "" {
-		s.SetupURL = s.URL + "/setup?token=" + url.QueryEscape(token)
-	}
-	return err
 }
 
 func (s *Server) serve(listener net.Listener, handler http.Handler) {

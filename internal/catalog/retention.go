@@ -50,6 +50,9 @@ func (t *Table) Unexpired(now time.Time) Range {
 	return Range{earliest, AllTime().To}
 }
 
+// Span is the time that the table's unexpired lines cover.
+func (t *Table) Span(now time.Time) Range { return t.Extent(t.Unexpired(now)).Range }
+
 // Partitions lists what the tables hold on disk, by table id.
 func (c *Catalog) Partitions(ctx context.Context, tables ...*Table) (map[int64][]logdb.Partition, error) {
 	var names []string

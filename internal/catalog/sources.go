@@ -14,7 +14,7 @@ import (
 // ArrayType is the Type of a Source whose text is a JSON array.
 const ArrayType models.ColumnType = "array"
 
-// Element is the SQL of a Source that has Over.
+// Element is the SQL of a Source that has a Map.
 const Element = "v"
 
 // Source is a place where a generation keeps values of one type. A field may have several,
@@ -23,8 +23,9 @@ type Source struct {
 	Type models.ColumnType
 	// SQL is the value, or NULL where the line has none here.
 	SQL string
-	// Over, if set, is an array with the values of many fields, and SQL stands for each of them.
-	Over string
+	// Field is set where the source is one field's. Otherwise it is the entries of Map whose key k
+	// passes the test Keys, and SQL stands for each of their values.
+	Field, Map, Keys string
 	// Core is the name of a core column. Those are empty, not NULL, where they are missing.
 	Core string
 	// InSearchText says that the SearchIndexes cover the value.
@@ -35,10 +36,10 @@ type Source struct {
 // Sources maps a field's name to its SQL. A field that the table has never seen has none.
 func (t *Table) Sources(g *Generation, field string) []Source {
 	if field == record.ID {
-		return []Source{{Type: models.IntColumn, SQL: "toInt64(_id)", Core: field}}
+		return []Source{{Type: models.IntColumn, SQL: "toInt64(_id)", Field: field, Core: field}}
 	}
 	if field == record.Table {
-		return []Source{{Type: models.LabelColumn, SQL: "materialize(" + logdb.Quote(t.Name) + ")", Core: field}}
+		return []Source{{Type: models.LabelColumn, SQL: "materialize(" + logdb.Quote(t.Name) + ")", Field: field, Core: field}}
 	}
 	for _, core := range CoreColumns() {
 		if core.Name == field {
@@ -53,8 +54,9 @@ func (t *Table) Sources(g *Generation, field string) []Source {
 	}
 	for _, kind := range t.Contents.kindsOf(field).all() {
 		if _, promoted := g.PromotedColumn(field, kind); !promoted {
-			holder := Maps()[kind]
-			sources = append(sources, holder.source(mapEntry(holder, field), syntax.IsDefaultSearchField(field)))
+			source := Maps()[kind].source(mapEntry(Maps()[kind], field), syntax.IsDefaultSearchField(field))
+			source.Field = field
+			sources = append(sources, source)
 		}
 	}
 	return sources
@@ -93,16 +95,13 @@ func (t *Table) AllSources(g *Generation) []Source {
 // map as a whole, so the SQL stays short however many names there are.
 func (t *Table) sourcesUnder(g *Generation, roots []string) []Source {
 	var sources []Source
-	under := func(field string) bool {
-		return slices.ContainsFunc(roots, func(root string) bool { return field == root || strings.HasPrefix(field, root+".") })
-	}
 	for _, core := range CoreColumns() {
-		if under(core.Name) {
+		if syntax.IsUnder(core.Name, roots) {
 			sources = append(sources, g.coreSource(core))
 		}
 	}
 	for _, column := range g.Columns {
-		if under(column.Field) {
+		if syntax.IsUnder(column.Field, roots) {
 			sources = append(sources, g.Source(column))
 		}
 	}
@@ -114,7 +113,7 @@ func (t *Table) sourcesUnder(g *Generation, roots []string) []Source {
 			}
 		}
 		if len(tests) > 0 && t.UsesMap(g, holder.Kind) {
-			sources = append(sources, holder.values(strings.Join(tests, " OR "), slices.Equal(roots, syntax.DefaultSearchFields())))
+			sources = append(sources, holder.values("("+strings.Join(tests, " OR ")+")", slices.Equal(roots, syntax.DefaultSearchFields())))
 		}
 	}
 	return sources
@@ -122,14 +121,14 @@ func (t *Table) sourcesUnder(g *Generation, roots []string) []Source {
 
 func (g *Generation) coreSource(core models.Column) Source {
 	return Source{
-		Type: core.Type, SQL: core.Name, Core: core.Name,
+		Type: core.Type, SQL: core.Name, Field: core.Name, Core: core.Name,
 		InSearchText: core.Name == record.Message, Indexes: g.ownWordIndexes(core.Name),
 	}
 }
 
 // Source is the Source that reads one of the generation's columns.
 func (g *Generation) Source(column Column) Source {
-	source := Source{Type: column.Type, SQL: column.Name, InSearchText: column.inSearchText()}
+	source := Source{Type: column.Type, SQL: column.Name, Field: column.Field, InSearchText: column.inSearchText()}
 	if index, ok := column.wordBloom(); ok {
 		source.Indexes = []WordIndex{index}
 	} else if !column.Promoted {
@@ -158,7 +157,7 @@ func (m Map) source(sql string, searchField bool) Source {
 // values covers the entries whose key k passes keyTest.
 func (m Map) values(keyTest string, searchFields bool) Source {
 	source := m.source(Element, searchFields)
-	source.Over = fmt.Sprintf("arrayFilter((x, k) -> %s, mapValues(%[2]s), mapKeys(%[2]s))", keyTest, m.Name)
+	source.Map, source.Keys = m.Name, keyTest
 	return source
 }
 

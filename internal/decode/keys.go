@@ -32,14 +32,10 @@ type coreKeys [][]coreKey
 
 func newCoreKeys(own map[string][]string) coreKeys {
 	var keys coreKeys
-	for col, usual := range [columnCount][]string{
-		timeColumn:    {record.Timestamp, "@timestamp", "time", "ts", "@t", "_time", "datetime", "asctime", "__REALTIME_TIMESTAMP", "date"},
-		messageColumn: {record.Message, "msg", "_msg", "@m", "@mt", "log", "body", "event"},
-		domainColumn:  {record.Domain, "service", "service.name", "app", "SYSLOG_IDENTIFIER", "kubernetes.container_name"},
-		levelColumn:   {record.Level, "severity", "log.level", "log_level", "levelname", "@l", "PRIORITY"},
-		hostColumn:    {record.Host, "hostname", "host.name", "host_name", "_HOSTNAME"},
+	for col, filled := range [columnCount]string{
+		timeColumn: record.Timestamp, messageColumn: record.Message, domainColumn: record.Domain, levelColumn: record.Level, hostColumn: record.Host,
 	} {
-		for rank, name := range slices.Concat(own[usual[0]], usual) {
+		for rank, name := range record.SourceKeys(filled, own) {
 			for len(keys) <= len(name) {
 				keys = append(keys, nil)
 			}

@@ -157,7 +157,7 @@ func (c *filterCompiler) testLevel(term term, source catalog.Source) string {
 		}
 		return condition
 	}
-	return and("level != ''", condition)
+	return and(source.SQL+" != ''", condition)
 }
 
 func (c *filterCompiler) levelRange(term term, source catalog.Source) (levels []string, condition string) {
@@ -182,7 +182,7 @@ func (c *filterCompiler) levelRange(term term, source catalog.Source) (levels []
 		return nil, never
 	}
 	levels = levels[first : last+1]
-	return levels, "level IN (" + logdb.QuoteAll(levels) + ")"
+	return levels, source.SQL + " IN (" + logdb.QuoteAll(levels) + ")"
 }
 
 // testArray matches if any element does. An element that is an object or an array counts as its JSON text.

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -86,8 +87,9 @@ func (c *filterCompiler) term(t term) string {
 	var inSearchText, elsewhere []string
 	for _, source := range c.sources(t.Field) {
 		condition := c.test(t, source)
-		if source.Over != "" {
-			condition = anyOf(catalog.Element, source.Over, condition)
+		if source.Map != "" {
+			values := fmt.Sprintf("arrayFilter((x, k) -> %s, mapValues(%[2]s), mapKeys(%[2]s))", source.Keys, source.Map)
+			condition = anyOf(catalog.Element, values, condition)
 		} else if c.negated && source.Core == "" {
 			condition = definite(condition)
 		}
@@ -100,7 +102,7 @@ func (c *filterCompiler) term(t term) string {
 	}
 	indexed := c.narrow(catalog.SearchIndexes(), words)
 	// Asked for just a word, in the very text that it holds, the index is the exact test, and no message need be read.
-	if !words.enough || t.Field.Scope != syntax.Default || len(c.table.Settings.SearchFields) > 0 {
+	if !words.enough || t.Field.Scope != syntax.Default || len(c.table.Settings.SearchFields) > 0 || c.guard.hidesAny() {
 		indexed = and(indexed, or(inSearchText...))
 	}
 	return or(append([]string{indexed}, elsewhere...)...)

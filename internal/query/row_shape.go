@@ -37,18 +37,23 @@ func appendNew[T comparable](list, more []T) []T {
 }
 
 func (shape rowShape) list(b branch) string {
-	list := []string{fmt.Sprintf("toInt64(%d) AS table_id, timestamp, _id, domain, level, host, message", b.table.ID)}
-	for _, holder := range shape.maps {
-		list = append(list, holder.Name)
+	list := []string{fmt.Sprintf("toInt64(%d) AS table_id, timestamp, _id", b.table.ID)}
+	add := func(value string) { list = append(list, fmt.Sprintf("%s AS c%d", value, len(list))) }
+	for _, name := range []string{record.Domain, record.Level, record.Host, record.Message} {
+		add(b.core(name))
 	}
-	for i, column := range shape.columns {
-		value := nullOf(kindOf(column.Type))
-		if slices.Contains(b.generation.Columns, column) {
-			if value = column.Name; kindOf(column.Type) == record.String {
-				value = textOf(b.generation.Source(column))
-			}
+	for _, holder := range shape.maps {
+		add(b.guard.entries(holder))
+	}
+	for _, column := range shape.columns {
+		switch source, shown := b.guard.source(b.generation.Source(column)); {
+		case !shown || !slices.Contains(b.generation.Columns, column):
+			add(nullOf(kindOf(column.Type)))
+		case kindOf(column.Type) == record.String:
+			add(textOf(source))
+		default:
+			add(source.SQL)
 		}
-		list = append(list, fmt.Sprintf("%s AS c%d", value, i))
 	}
 	return strings.Join(list, ", ")
 }

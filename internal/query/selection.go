@@ -50,6 +50,7 @@ type branch struct {
 	generation *catalog.Generation
 	// unexpired is the time that the table still keeps.
 	unexpired catalog.Range
+	guard     guard
 	condition string
 }
 
@@ -63,8 +64,9 @@ func Select(targets []Target, criteria Criteria) (Selection, error) {
 		injected := target.injected(criteria)
 		for _, generation := range target.Table.Generations {
 			b := branch{table: target.Table, generation: generation, unexpired: target.Table.Unexpired(criteria.Now)}
+			b.guard = newGuard(b, target.Grant.Clauses(), criteria.Now)
 			compiler := filterCompiler{branch: b, zone: criteria.Zone, now: criteria.Now}
-			if b.condition = and(injected, compiler.node(criteria.Filter)); compiler.err != nil {
+			if b.condition = and(injected, b.guard.visible(), b.inDomains(criteria.Domains), compiler.node(criteria.Filter)); compiler.err != nil {
 				return Selection{}, compiler.err
 			}
 			selection.branches = append(selection.branches, b)
@@ -78,9 +80,6 @@ func (t Target) injected(criteria Criteria) string {
 	var conditions []string
 	if earliest, latest := t.Table.Cutoffs(criteria.Now); max(criteria.Range.From, earliest) < latest {
 		conditions = append(conditions, unexpiredInDomain(t.Table, criteria.Now))
-	}
-	if len(criteria.Domains) > 0 {
-		conditions = append(conditions, "domain IN ("+logdb.QuoteAll(criteria.Domains)+")")
 	}
 	if t.Arrival.Empty() {
 		return never

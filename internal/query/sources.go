@@ -4,12 +4,38 @@ import (
 	"slices"
 
 	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/logdb"
+	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/syntax"
 	"github.com/logbay/logbay/models"
 )
 
-// sources are the places in which the branch keeps a field's values.
-func (b branch) sources(field syntax.Field) []catalog.Source {
+// sources are the places in which the branch keeps those of a field's values that the caller may see.
+func (b branch) sources(field syntax.Field) (shown []catalog.Source) {
+	for _, source := range b.unguarded(field) {
+		if source, ok := b.guard.source(source); ok {
+			shown = append(shown, source)
+		}
+	}
+	return shown
+}
+
+// core is a core column of text, empty where it is hidden.
+func (b branch) core(name string) string {
+	if shown := b.sources(syntax.Field{Scope: syntax.Named, Name: name}); len(shown) > 0 {
+		return shown[0].SQL
+	}
+	return "''"
+}
+
+func (b branch) inDomains(domains []string) string {
+	if len(domains) == 0 {
+		return always
+	}
+	return b.core(record.Domain) + " IN (" + logdb.QuoteAll(domains) + ")"
+}
+
+func (b branch) unguarded(field syntax.Field) []catalog.Source {
 	switch field.Scope {
 	case syntax.Default:
 		return b.table.SearchSources(b.generation)

@@ -2,12 +2,15 @@ package search
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"gorm.io/gorm"
 
 	"github.com/logbay/logbay/internal/access"
+	"github.com/logbay/logbay/internal/audit"
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/query"
@@ -58,6 +61,7 @@ type export struct {
 	span   catalog.Range
 	stored map[int64]catalog.Range
 	walk   walk
+	events []audit.Event
 }
 
 // Export streams the lines that matched when it began. Each chunk is authorized anew,
@@ -69,6 +73,9 @@ func (s *Service) Export(ctx context.Context, who access.Principal, req ExportRe
 	defer s.exports.Release(1)
 	e, head, err := s.startExport(ctx, who, req)
 	if err != nil {
+		return err
+	}
+	if err := s.meta.Write(ctx, e.record); err != nil {
 		return err
 	}
 	chunks := make(chan []record.Row)
@@ -123,6 +130,10 @@ func (s *Service) startExport(ctx context.Context, who access.Principal, req Exp
 				return err
 			}
 			e.stored[target.Table.ID] = target.Arrival.Within(catalog.Range{To: next})
+			e.events = append(e.events, audit.Event{
+				By: who, TeamID: target.Grant.TeamID(), Action: "table.export", Target: target.Table.Name,
+				Detail: fmt.Sprintf("%q from %s to %s", req.Query, r.inZone(e.span.From).Format(time.RFC3339), r.inZone(e.span.To).Format(time.RFC3339)),
+			})
 		}
 		return e.pin(r)
 	}, func(r *reading) (head ExportHead, err error) {
@@ -153,6 +164,15 @@ func (s *Service) settled(ctx context.Context, tableID int64) (int64, error) {
 		progress, err = s.catalog.Progress(ctx, tableID)
 	}
 	return first.Next, err
+}
+
+func (e *export) record(tx *gorm.DB) error {
+	for _, event := range e.events {
+		if err := event.Record(tx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (e *export) pin(r *reading) error {

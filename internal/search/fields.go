@@ -7,6 +7,7 @@ import (
 
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/syntax"
 )
 
 // Fields lists the fields that the scope's tables have seen, by name.
@@ -20,7 +21,7 @@ func (s *Service) Fields(ctx context.Context, who access.Principal, scope Scope)
 	for i, name := range names {
 		fields[i] = r.describe(name)
 	}
-	return fields, nil
+	return fields, r.failure()
 }
 
 // Span returns the time that the unexpired lines of the scope's tables cover, whatever its query and range.
@@ -29,13 +30,29 @@ func (s *Service) Span(ctx context.Context, who access.Principal, scope Scope) (
 	if err != nil {
 		return Span{}, err
 	}
-	return r.span(), nil
+	span := r.span()
+	return span, r.failure()
+}
+
+// SearchFields are where a term with no field looks, in the scope's tables.
+func (s *Service) SearchFields(ctx context.Context, who access.Principal, scope Scope) ([]string, error) {
+	r, err := s.open(ctx, who, scope)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, target := range r.targets {
+		if names = append(names, target.Table.Settings.SearchFields...); len(target.Table.Settings.SearchFields) == 0 {
+			names = append(names, syntax.DefaultSearchFields()...)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names))), nil
 }
 
 func (r *reading) span() Span {
 	var held catalog.Range
-	for _, target := range r.targets {
-		held = held.With(target.Table.Extent(target.Table.Unexpired(r.criteria.Now)).Range)
+	for _, table := range r.inventories() {
+		held = held.With(table.Span(r.criteria.Now))
 	}
 	if held.Empty() {
 		return Span{}
@@ -45,19 +62,14 @@ func (r *reading) span() Span {
 
 // knows reports whether any line of the tables can have the field.
 func (r *reading) knows(field string) bool {
-	for _, target := range r.targets {
-		if target.Table.Knows(field) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.inventories(), func(table inventory) bool { return table.Knows(field) })
 }
 
 // fieldNames lists the tables' fields, in order.
 func (r *reading) fieldNames() []string {
 	var names []string
-	for _, target := range r.targets {
-		names = append(names, target.Table.FieldNames()...)
+	for _, table := range r.inventories() {
+		names = append(names, table.FieldNames()...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
@@ -66,8 +78,8 @@ func (r *reading) fieldNames() []string {
 // describe gives a field's storage as in the first table that has it.
 func (r *reading) describe(field string) FieldInfo {
 	info := FieldInfo{Name: field}
-	for _, target := range slices.Backward(r.targets) {
-		if types, storage := target.Table.Describe(field); len(types) > 0 {
+	for _, table := range slices.Backward(r.inventories()) {
+		if types, storage := table.Describe(field); len(types) > 0 {
 			info.Types, info.Storage = append(info.Types, types...), storage
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 	"unicode/utf8"
@@ -31,6 +32,10 @@ type reading struct {
 	selection   query.Selection
 	started     time.Time
 	linesRead   atomic.Uint64
+
+	// lookUp finds the inventories when they are first needed, and lookUpErr is its failure.
+	lookUp    func() []inventory
+	lookUpErr atomic.Pointer[error]
 }
 
 // read authorizes and compiles a scope, lets adjust change its criteria and targets, and gives it to answer.
@@ -50,8 +55,8 @@ func read[T any](ctx context.Context, s *Service, who access.Principal, scope Sc
 		if r.selection, err = query.Select(r.targets, r.criteria); err != nil {
 			return result, locate(err, scope.Query)
 		}
-		if result, err = answer(r); err != nil {
-			return result, err
+		if result, err = answer(r); err != nil || r.failure() != nil {
+			return result, cmp.Or(r.failure(), err)
 		}
 		for i := range r.targets {
 			if r.targets[i].Table, err = s.catalog.Table(ctx, r.targets[i].Table.ID); err != nil {
@@ -81,12 +86,31 @@ func (s *Service) open(ctx context.Context, who access.Principal, scope Scope) (
 		}
 		r.targets = append(r.targets, query.Target{Grant: grant, Table: table, Arrival: arrival})
 	}
+	r.lookUp = sync.OnceValue(func() []inventory {
+		all, err := s.inventories(ctx, r)
+		r.lookUpErr.Store(&err)
+		return all
+	})
 	return r, nil
+}
+
+func (r *reading) inventories() []inventory { return r.lookUp() }
+
+func (r *reading) failure() error {
+	if err := r.lookUpErr.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 func (s *Service) grants(ctx context.Context, who access.Principal, scope Scope) (grants []access.Grant, err error) {
 	names := slices.Compact(slices.Sorted(slices.Values(scope.Tables)))
 	switch {
+	case scope.As != "" && scope.Table == "":
+		return nil, fault.InField("as", "Viewing as someone else works on one table at a time.")
+	case scope.As != "":
+		grant, err := s.access.AuthorizeAs(ctx, who, scope.Table, scope.As)
+		return []access.Grant{grant}, err
 	case scope.Table != "":
 		names = []string{scope.Table}
 	case len(names) == 0:
@@ -171,7 +195,12 @@ func (r *reading) rows(lines []query.Line) []record.Row {
 }
 
 func (r *reading) stats() Stats {
-	return Stats{ElapsedMS: float64(time.Since(r.started).Microseconds()) / 1000, RowsRead: r.linesRead.Load()}
+	stats := Stats{ElapsedMS: float64(time.Since(r.started).Microseconds()) / 1000}
+	// The indexes know hidden lines and values too, so how much was read would tell of them.
+	if !slices.ContainsFunc(r.targets, func(target query.Target) bool { return target.Grant.Restricted() }) {
+		stats.RowsRead = r.linesRead.Load()
+	}
+	return stats
 }
 
 func (r *reading) inZone(nanos int64) time.Time { return time.Unix(0, nanos).In(r.criteria.Zone) }

@@ -69,8 +69,8 @@ type ValueCount struct {
 type FieldInfo struct {
 	Name  string   `json:"name"`
 	Types []string `json:"types"`
-	// Storage is core, declared, promoted (a column that Logbay added) or map.
-	Storage string `json:"storage"`
+	// Storage is core, declared, promoted (a column that Logbay added) or map. A restricted reader is not told.
+	Storage string `json:"storage,omitempty"`
 }
 
 // Span is the time of a table's oldest and newest line. Both are zero if it has none.

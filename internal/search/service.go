@@ -4,29 +4,42 @@ package search
 import (
 	"time"
 
+	"github.com/maypok86/otter/v2"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/gateway"
+	"github.com/logbay/logbay/internal/metadb"
 )
+
+// Config is what a Service needs.
+type Config struct {
+	Meta    *metadb.DB
+	Access  *access.Control
+	Catalog *catalog.Catalog
+	Gateway *gateway.Gateway
+	Now     func() time.Time
+}
 
 // Service reads logs for those who may.
 type Service struct {
+	meta    *metadb.DB
 	access  *access.Control
 	catalog *catalog.Catalog
 	gateway *gateway.Gateway
 	now     func() time.Time
 
+	sights         *otter.Cache[string, sight]
 	exports, tails *semaphore.Weighted
 	closing        chan struct{}
 }
 
 // New returns a Service.
-func New(control *access.Control, tables *catalog.Catalog, gate *gateway.Gateway, now func() time.Time) *Service {
+func New(cfg Config) *Service {
 	return &Service{
-		access: control, catalog: tables, gateway: gate, now: now,
-		exports: semaphore.NewWeighted(maxExports), tails: semaphore.NewWeighted(maxTails), closing: make(chan struct{}),
+		meta: cfg.Meta, access: cfg.Access, catalog: cfg.Catalog, gateway: cfg.Gateway, now: cfg.Now,
+		sights: newSights(), exports: semaphore.NewWeighted(maxExports), tails: semaphore.NewWeighted(maxTails), closing: make(chan struct{}),
 	}
 }
 

@@ -14,7 +14,10 @@ type Part struct {
 }
 
 // Highlighter marks what a query's positive terms match.
-type Highlighter struct{ finders []finder }
+type Highlighter struct {
+	finders      []finder
+	searchFields []string
+}
 
 // finder calls mark with the byte range of each match of one term.
 type finder struct {
@@ -22,9 +25,12 @@ type finder struct {
 	find  func(text string, mark func(start, end int))
 }
 
-// NewHighlighter prepares the terms of a tree that Parse returned.
-func NewHighlighter(node Node) *Highlighter {
-	h := &Highlighter{}
+// NewHighlighter prepares the terms of a tree that Parse returned. searchFields replace the default ones.
+func NewHighlighter(node Node, searchFields ...string) *Highlighter {
+	h := &Highlighter{searchFields: searchFields}
+	if len(searchFields) == 0 {
+		h.searchFields = DefaultSearchFields()
+	}
 	walk(node, true, func(term Term, positive bool) bool {
 		switch {
 		case !positive:
@@ -44,7 +50,7 @@ func NewHighlighter(node Node) *Highlighter {
 func (h *Highlighter) Split(field, text string) []Part {
 	var marked []bool
 	for _, f := range h.finders {
-		if !f.field.covers(field) {
+		if !h.covers(f.field, field) {
 			continue
 		}
 		f.find(text, func(start, end int) {
@@ -71,8 +77,8 @@ func (h *Highlighter) Split(field, text string) []Part {
 	return parts
 }
 
-func (f Field) covers(name string) bool {
-	return f.Scope == Anywhere || f.Scope == Named && f.Name == name || f.Scope == Default && IsDefaultSearchField(name)
+func (h *Highlighter) covers(f Field, name string) bool {
+	return f.Scope == Anywhere || f.Scope == Named && f.Name == name || f.Scope == Default && IsUnder(name, h.searchFields)
 }
 
 // wordFinder is WordPattern made fit to resume in the middle of a text, where ^ would match wrongly.

@@ -14,7 +14,12 @@ func DefaultSearchFields() []string {
 }
 
 // IsDefaultSearchField reports whether name is one of DefaultSearchFields, or is nested under one.
-func IsDefaultSearchField(name string) bool {
-	root, _, _ := strings.Cut(name, ".")
-	return slices.Contains(DefaultSearchFields(), root)
+func IsDefaultSearchField(name string) bool { return IsUnder(name, DefaultSearchFields()) }
+
+// IsUnder reports whether name is one of roots, or is nested under one.
+func IsUnder(name string, roots []string) bool {
+	return slices.ContainsFunc(roots, func(root string) bool {
+		rest, ok := strings.CutPrefix(name, root)
+		return ok && (rest == "" || rest[0] == '.')
+	})
 }

@@ -4,10 +4,12 @@ package tables
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/metadb"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/syntax"
 	"github.com/logbay/logbay/models"
@@ -16,15 +18,25 @@ import (
 // DefaultRetentionDays is how long a new table keeps its lines.
 const DefaultRetentionDays = 30
 
+// Config is what a Service needs.
+type Config struct {
+	Meta    *metadb.DB
+	Access  *access.Control
+	Catalog *catalog.Catalog
+	Now     func() time.Time
+}
+
 // Service manages tables for those who may.
 type Service struct {
+	meta    *metadb.DB
 	access  *access.Control
 	catalog *catalog.Catalog
+	now     func() time.Time
 }
 
 // New returns a Service.
-func New(control *access.Control, tables *catalog.Catalog) *Service {
-	return &Service{access: control, catalog: tables}
+func New(cfg Config) *Service {
+	return &Service{meta: cfg.Meta, access: cfg.Access, catalog: cfg.Catalog, now: cfg.Now}
 }
 
 // List returns the tables that who may read, by name.

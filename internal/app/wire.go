@@ -1,0 +1,64 @@
+package app
+
+import (
+	"context"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+
+	"github.com/logbay/logbay/handlers"
+	"github.com/logbay/logbay/internal/access"
+	"github.com/logbay/logbay/internal/audit"
+	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/gateway"
+	"github.com/logbay/logbay/internal/logdb"
+	"github.com/logbay/logbay/internal/manifest"
+	"github.com/logbay/logbay/internal/metadb"
+	"github.com/logbay/logbay/internal/retention"
+	"github.com/logbay/logbay/internal/saved"
+	"github.com/logbay/logbay/internal/search"
+	"github.com/logbay/logbay/internal/sharing"
+	"github.com/logbay/logbay/internal/tables"
+	"github.com/logbay/logbay/web"
+)
+
+// wire makes the use cases, and starts the background jobs.
+func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *logdb.DB) (portal web.Config, err error) {
+	secret, now := s.cfg.Secret, s.cfg.Now
+	if secret == "" {
+		if secret, err = data.random("secret"); err != nil {
+			return portal, err
+		}
+	}
+	node, err := data.random("node")
+	if err != nil {
+		return portal, err
+	}
+	control, err := access.New(meta, now)
+	if err != nil {
+		return portal, err
+	}
+	people, mailer, err := s.wirePeople(ctx, meta, control, []byte(secret))
+	if err != nil {
+		return portal, err
+	}
+	stored := catalog.New(meta, logs)
+	gate := gateway.New(logs, gateway.Limits{Time: s.cfg.QueryTime, Memory: uint64(s.cfg.QueryMemory)})
+	use := handlers.UseCases{
+		Accounts:  people,
+		Tables:    tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Now: now}),
+		Search:    search.New(search.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Now: now}),
+		Saved:     saved.New(meta, control, now),
+		Sharing:   sharing.New(sharing.Config{Meta: meta, Access: control, Catalog: stored, Now: now}),
+		Retention: retention.New(retention.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Secret: []byte(secret), Now: now}),
+		Audit:     audit.New(audit.Config{Meta: meta, Access: control, Now: now}),
+	}
+	use.Ingest, use.Cost = s.wireIntake(meta, control, stored, mailer)
+	use.Manifest = manifest.New(manifest.Config{Access: control, Tables: use.Tables, Sharing: use.Sharing, Retention: use.Retention, Cost: use.Cost})
+	s.jobs = newJobs(meta, stored, use, node, s.cfg)
+	s.onStop(s.jobs.start())
+
+	metrics := prometheus.NewRegistry()
+	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	return web.Config{UseCases: use, TrustedProxies: s.cfg.TrustedProxies, Log: s.cfg.Log, Ready: logs.Ping, Metrics: metrics}, nil
+}

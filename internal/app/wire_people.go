@@ -1,0 +1,28 @@
+package app
+
+import (
+	"context"
+	"net/url"
+
+	"github.com/logbay/logbay/internal/access"
+	"github.com/logbay/logbay/internal/accounts"
+	"github.com/logbay/logbay/internal/mail"
+	"github.com/logbay/logbay/internal/metadb"
+)
+
+func (s *Server) wirePeople(ctx context.Context, meta *metadb.DB, control *access.Control, secret []byte) (*accounts.Service, *mail.Mailer, error) {
+	people := accounts.New(meta, control, secret, s.cfg.Now)
+	return people, nil, s.welcome(ctx, people)
+}
+
+// welcome makes the first administrator, or the link with which someone can.
+func (s *Server) welcome(ctx context.Context, people *accounts.Service) error {
+	if s.cfg.AdminEmail != "" {
+		return people.EnsureAdmin(ctx, s.cfg.AdminEmail, s.cfg.AdminPassword)
+	}
+	token, err := people.SetupToken(ctx)
+	if token != "" {
+		s.SetupURL = s.URL + "/setup?token=" + url.QueryEscape(token)
+	}
+	return err
+}

@@ -1,0 +1,14 @@
+package models
+
+import "time"
+
+// AuditEntry says who did what, and when.
+type AuditEntry struct {
+	ID        int64
+	CreatedAt time.Time
+	// Actor is an e-mail address, or empty for Logbay itself. Address is the client's, on the network.
+	Actor, Address string
+	// TeamID is the team whose owners may see the entry, or 0 for administrators alone.
+	TeamID                 int64
+	Action, Target, Detail string
+}

@@ -1,0 +1,16 @@
+package models
+
+import "time"
+
+// Share lets one team, or one user, read a table of another team. The API calls it a grant.
+type Share struct {
+	ID             int64
+	TableID        int64
+	TeamID, UserID *int64
+	// Domains and Filter, where set, narrow the lines that are shared.
+	Domains      []string `gorm:"serializer:json"`
+	Filter       string
+	HiddenFields []string `gorm:"serializer:json"`
+	ExpiresAt    *time.Time
+	CreatedAt    time.Time
+}

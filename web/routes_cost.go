@@ -1,0 +1,5 @@
+package web
+
+func costRoutes() []Route {
+	return nil
+}

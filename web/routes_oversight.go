@@ -1,0 +1,5 @@
+package web
+
+func oversightRoutes() []Route {
+	return nil
+}
