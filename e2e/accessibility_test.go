@@ -3,6 +3,9 @@ package e2e_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	"github.com/logbay/logbay/internal/app/apptest"
 )
 
@@ -40,4 +43,9 @@ func TestThePortalsPagesAreAccessible(t *testing.T) {
 	b.signIn(admin.url+"/login", admin.email, "not the password")
 	b.waitFor(`document.querySelector(".notice.error, .field-error")`)
 	b.checkAccessibility()
+
+	evaluate[any](b, `document.querySelector("h1").style.color = "#222"; null`)
+	findings := b.accessibilityFindings()
+	require.Len(t, findings, 1, "the check must be able to fail")
+	assert.Contains(t, findings[0], "dark: color-contrast at h1")
 }

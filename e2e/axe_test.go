@@ -9,8 +9,13 @@ import (
 const axeScript = "../node_modules/axe-core/axe.min.js"
 
 // checkAccessibility fails the test on any serious or critical finding of axe-core in what the browser shows now.
-// It looks at the light theme and then, for the one rule that depends on colour, at the dark one.
 func (b *browser) checkAccessibility() {
+	b.t.Helper()
+	assert.Empty(b.t, b.accessibilityFindings(), b.location().RequestURI())
+}
+
+// accessibilityFindings looks at the light theme and then, for the rules that depend on colour, at the dark one.
+func (b *browser) accessibilityFindings() (findings []string) {
 	b.t.Helper()
 	script, err := os.ReadFile(axeScript)
 	if err != nil && os.Getenv("CI") == "true" {
@@ -22,15 +27,15 @@ func (b *browser) checkAccessibility() {
 		evaluate[any](b, string(script)+";null")
 	}
 	for _, pass := range []struct{ theme, rules string }{{"light", `undefined`}, {"dark", `["color-contrast", "link-in-text-block"]`}} {
-		findings := evaluate[[]string](b, `(async (theme, runOnly) => {
+		findings = append(findings, evaluate[[]string](b, `(async (theme, runOnly) => {
 			const { dataset } = document.documentElement, before = dataset.theme;
 			dataset.theme = theme;
 			for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
 			const { violations } = await axe.run({ resultTypes: ["violations"], preload: false, ...(runOnly && { runOnly }) });
 			dataset.theme = before;
 			return violations.filter(({ impact }) => impact === "serious" || impact === "critical").flatMap(({ id, nodes }) =>
-				nodes.slice(0, 3).map((node) => id + " at " + node.target + ": " + node.failureSummary));
-		})(`+jsString(pass.theme)+`, `+pass.rules+`)`)
-		assert.Empty(b.t, findings, "%s in the %s theme", b.location().RequestURI(), pass.theme)
+				nodes.slice(0, 3).map((node) => theme + ": " + id + " at " + node.target + ": " + node.failureSummary));
+		})(`+jsString(pass.theme)+`, `+pass.rules+`)`)...)
 	}
+	return findings
 }

@@ -89,6 +89,21 @@ func (p searchPage) point(selector string, across float64) (x, y float64) {
 	return box.X + across*box.Width, box.Y + box.Height/2
 }
 
+// dragAcross drags the mouse over the histogram, between two shares of its width.
+func (p searchPage) dragAcross(start, end float64) {
+	p.t.Helper()
+	left, y := p.point(".plot", start)
+	right, _ := p.point(".plot", end)
+	held := func(p *input.DispatchMouseEventParams) { p.Button, p.Buttons, p.ClickCount = "left", 1, 1 }
+	p.do(
+		chromedp.MouseEvent("mousePressed", left, y, held),
+		chromedp.MouseEvent("mouseMoved", left+20, y, held),
+		chromedp.MouseEvent("mouseMoved", right, y, held),
+		chromedp.MouseEvent("mouseReleased", right, y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
+	)
+	p.settle()
+}
+
 func TestSearchingInPlace(t *testing.T) {
 	admin := serverWithOrders(t)
 	admin.must("POST", "/tables", `{"name":"fresh","team":"shop"}`)
@@ -177,21 +192,15 @@ func TestChoosingATime(t *testing.T) {
 	page.setZone("Asia/Tokyo")
 	page.signIn(admin.url+ordersRange, admin.email, userPassword)
 	page.waitForText(".line .time", "2020-03-01 19:49:50.000")
+	assert.False(t, evaluate[bool](page.browser, `performance.getEntriesByType("resource").some(({ name }) => name.includes("fragment=") && !name.includes("part="))`),
+		"the first search already has the zone")
 
 	left, y := page.point(".plot", 0.201)
-	right, _ := page.point(".plot", 0.601)
 	page.do(chromedp.MouseEvent("mouseMoved", left, y))
 	page.waitForText(".tooltip", "Mar 1, 2020, 19:10:00 – 19:10:30")
 	assert.Regexp(t, `(?s)info\s*2.*error\s*1.*all\s*3`, page.text(".tooltip"))
 
-	held := func(p *input.DispatchMouseEventParams) { p.Button, p.Buttons, p.ClickCount = "left", 1, 1 }
-	page.do(
-		chromedp.MouseEvent("mousePressed", left, y, held),
-		chromedp.MouseEvent("mouseMoved", left+20, y, held),
-		chromedp.MouseEvent("mouseMoved", right, y, held),
-		chromedp.MouseEvent("mouseReleased", right, y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
-	)
-	page.settle()
+	page.dragAcross(0.201, 0.601)
 	assert.Regexp(t, `^2020-03-01T10:10:0\dZ 2020-03-01T10:30:0\dZ$`, page.span())
 	assert.Equal(t, "120", page.total())
 
@@ -234,7 +243,7 @@ func TestReadingAndFilteringLines(t *testing.T) {
 	assert.Equal(t, "order", page.text(".line-detail mark"))
 
 	evaluate[any](page.browser, `navigator.clipboard.writeText = async (text) => { window.copied = text }; null`)
-	page.click(".line-detail [data-copy]")
+	page.click(".line-detail button[data-copy]")
 	var copied map[string]any
 	require.NoError(t, json.Unmarshal([]byte(evaluate[string](page.browser, "copied")), &copied))
 	assert.Subset(t, copied, map[string]any{"message": "order 298 saved", "status": 203.0, "timestamp": "2020-03-01T10:49:40Z"})

@@ -3,35 +3,16 @@ package handlers
 import (
 	"context"
 	"net/http"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/fault"
-	"github.com/logbay/logbay/internal/query"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/search"
 	"github.com/logbay/logbay/internal/syntax"
 	"github.com/logbay/logbay/views"
 )
-
-// zoneCookie is where the page's script leaves the browser's time zone.
-const zoneCookie = "tz"
-
-// searchPageRequest is the API's search, and what the page adds to it.
-type searchPageRequest struct {
-	search.Request
-	LineRequest
-	// Filter is added to the query. A click on a value submits it.
-	Filter string `query:"filter"`
-	// Part is domains, rows or one that loadPart knows for a search, and fields, json or text for a line.
-	Part string `query:"part"`
-	// Fragment leaves out the page around what is asked for.
-	Fragment bool `query:"fragment"`
-}
 
 // SearchPage serves the search page, the pieces that update it in place, and its single lines.
 func (h *Handlers) SearchPage(c echo.Context) error {
@@ -48,7 +29,7 @@ func (h *Handlers) SearchPage(c echo.Context) error {
 	switch {
 	case req.Line != "":
 		return h.showLine(c, view, req)
-	case !req.Fragment && view.Request.Query+view.Request.From+view.Request.To != req.Query+req.From+req.To:
+	case !req.Fragment && req.wasRewritten(view.Request):
 		return seeOther(c, view.URL())
 	case req.Fragment && req.Part == "domains":
 		if view.Domains, err = h.countDomains(ctx, who, view); err != nil {
@@ -68,40 +49,6 @@ func (h *Handlers) SearchPage(c echo.Context) error {
 		return h.render(c, http.StatusOK, views.Part(req.Part, part))
 	}
 	return h.showSearch(c, view, req)
-}
-
-// newSearchView puts the request in the form in which its address means the same to everyone.
-func newSearchView(c echo.Context, req searchPageRequest) (views.Search, error) {
-	view := views.Search{Request: req.Request, Zone: time.UTC, Now: time.Now(), Options: searchOptions(c)}
-	if req.Zone != "" {
-		var err error
-		if view.Zone, err = record.ParseZone(req.Zone); err != nil {
-			return view, err
-		}
-	} else if zone, err := record.ParseZone(cookieValue(c, zoneCookie)); err == nil {
-		view.Zone = zone
-	}
-	for _, end := range []*string{&view.Request.From, &view.Request.To} {
-		*end = strings.TrimSpace(*end)
-		if nanos, ok := query.ParseInstant(*end, view.Zone, view.Now); ok && !strings.HasPrefix(*end, "now") {
-			*end = views.TimeParameter(time.Unix(0, nanos))
-		}
-	}
-	view.Request.Domains = slices.DeleteFunc(req.Domains, func(domain string) bool { return domain == "" })
-	if req.Filter != "" {
-		view.Request.Query = syntax.Refine(req.Query, req.Filter)
-	}
-	view.Request.Histogram = nil
-	return view, nil
-}
-
-// inZone is the view's request with the zone filled in, wherever that came from.
-func inZone(view views.Search) search.Request {
-	req := view.Request
-	if req.Zone == "" {
-		req.Zone = view.Zone.String()
-	}
-	return req
 }
 
 // showSearch keeps the toolbar above a search that failed, so that it can be put right.
@@ -133,8 +80,15 @@ func (h *Handlers) showSearch(c echo.Context, view views.Search, req searchPageR
 }
 
 func (h *Handlers) runSearch(ctx context.Context, who access.Principal, view *views.Search) (err error) {
-	view.Result, err = h.search.Run(ctx, who, inZone(*view))
-	if err = h.retryAsPhrase(ctx, who, view, err); err != nil || len(view.Result.Rows) > 0 {
+	if view.Tails() {
+		view.Result.Query, err = syntax.Parse(view.Request.Query)
+	} else {
+		view.Result, err = h.search.Run(ctx, who, inZone(*view))
+		if err = h.retryAsPhrase(ctx, who, view, err); err == nil {
+			view.ForgetStaleSpike()
+		}
+	}
+	if err != nil || len(view.Result.Rows) > 0 {
 		return err
 	}
 	view.Span, err = h.search.Span(ctx, who, inZone(*view).Scope)

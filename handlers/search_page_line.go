@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -27,7 +28,7 @@ func (h *Handlers) showLine(c echo.Context, view views.Search, req searchPageReq
 	if err != nil {
 		return err
 	}
-	view.Request.Query = req.Mark
+	view.Request.Table, view.Request.Query = cmp.Or(row.Table, req.Table), req.Mark
 	line := views.Line{Search: view, Row: row}
 	if line.Query, err = syntax.Parse(req.Mark); err != nil {
 		return err

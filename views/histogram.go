@@ -28,6 +28,11 @@ type histogram struct {
 	legend   []histogramSeries
 	times    []axisTick
 	counts   []axisTick
+	// selects says that a click or a drag picks a spike, in place of zooming in.
+	selects bool
+	spike   *plotSpan
+	// wholeSpanURL asks what sets the whole range apart.
+	wholeSpanURL string
 }
 
 type histogramBar struct {
@@ -85,6 +90,11 @@ func (s histogramSeries) filter() string {
 
 func (s Search) histogram() histogram {
 	chart := histogram{from: s.Result.From.In(s.Zone), to: s.Result.To.In(s.Zone), interval: s.Result.Histogram.Interval}
+	chart.selects, chart.spike = s.view() == changesView, s.markedSpan(chart)
+	barURL := s.spikeURL
+	if !chart.selects {
+		barURL, chart.wholeSpanURL = s.between, s.wholeSpanURL()
+	}
 	var tallest uint64
 	for _, bucket := range s.Result.Histogram.Buckets {
 		tallest = max(tallest, bucket.Count)
@@ -98,10 +108,9 @@ func (s Search) histogram() histogram {
 			continue
 		}
 		// The first and the last bucket reach beyond the range, but count only what is inside it.
-		start := slices.MaxFunc([]time.Time{bucket.Start, chart.from}, time.Time.Compare)
-		end := slices.MinFunc([]time.Time{bucket.End, chart.to}, time.Time.Compare)
+		start, end := chart.clip(bucket.Start, bucket.End)
 		bar := histogramBar{
-			url: s.between(start, end), when: s.formatRange(start, end),
+			url: barURL(start, end), when: s.formatRange(start, end),
 			x: chart.x(start), width: chart.x(end) - chart.x(start),
 			segments: stackSegments(bucket, top),
 		}
@@ -119,6 +128,23 @@ func (s Search) histogram() histogram {
 		}
 	}
 	return chart
+}
+
+func (h histogram) clip(start, end time.Time) (from, to time.Time) {
+	return slices.MaxFunc([]time.Time{start, h.from}, time.Time.Compare), slices.MinFunc([]time.Time{end, h.to}, time.Time.Compare)
+}
+
+// zoneOffset lets the script round a drag on the viewer's clock. It is in milliseconds.
+func (h histogram) zoneOffset() int {
+	_, seconds := h.from.Zone()
+	return 1000 * seconds
+}
+
+func (h histogram) purpose() string {
+	if h.selects {
+		return "select a spike"
+	}
+	return "zoom in"
 }
 
 func (h histogram) x(t time.Time) float64 {

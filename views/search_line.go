@@ -33,7 +33,11 @@ type Line struct {
 // lineField is a row of an opened line.
 type lineField struct {
 	name, kind, keep, drop string
-	value                  logText
+	value                  longText
+	// column is the field's name if it can be one, and shown says that it is.
+	column               string
+	shown                bool
+	contextURL, traceURL string
 	// elements stand in for the value if it is a short list of simple values, each with filters of its own.
 	elements []lineField
 	// wholeURL is set if the value was cut.
@@ -62,17 +66,20 @@ func (l Line) shownFields() (shown []lineField, omitted int) {
 		omitted = max(len(fields)-briefFields, 0)
 	}
 	highlighter := syntax.NewHighlighter(l.Query)
-	budget := lineBudgetBytes
+	budget, columns, around := lineBudgetBytes, l.Search.columns(), l.Search.aroundURL(l.Row)
 	for _, field := range fields[:len(fields)-omitted] {
-		text := field.String()
 		limit := min(lineValueBytes, max(budget, rowValueBytes))
-		budget -= min(len(text), limit)
-		entry := newLineField(field, newLogText(highlighter, field.Name, text, limit))
+		entry := newLineField(field, newOpenedText(highlighter, field.Name, field.String(), limit))
+		budget -= entry.value.size()
+		if canBeColumn(field.Name) {
+			entry.column, entry.shown = field.Name, slices.Contains(columns, field.Name)
+			entry.contextURL, entry.traceURL = around+"&by="+url.QueryEscape(field.Name), l.Search.fieldTraceURL(field)
+		}
 		if entry.value.omitted > 0 {
 			entry.wholeURL = l.url() + "&part=text&field=" + url.QueryEscape(field.Name)
 		} else {
 			for _, element := range simpleElements(field.Value) {
-				value := newLogText(highlighter, field.Name, element.String(), limit)
+				value := newOpenedText(highlighter, field.Name, element.String(), limit)
 				entry.elements = append(entry.elements, newLineField(record.Field{Name: field.Name, Value: element}, value))
 			}
 		}
@@ -81,7 +88,7 @@ func (l Line) shownFields() (shown []lineField, omitted int) {
 	return shown, omitted
 }
 
-func newLineField(field record.Field, value logText) lineField {
+func newLineField(field record.Field, value longText) lineField {
 	return lineField{
 		name:  shortName(field.Name),
 		kind:  field.Kind.TypeName(),

@@ -43,9 +43,7 @@ func (s Search) aroundURL(row record.Row) string {
 // manner is what an opened line and its context take over from the search: its highlights and its columns.
 func (s Search) manner() string {
 	parameters := url.Values{"column": columnParameter(s.columns())}
-	if query := s.ranQuery(); query != "" {
-		parameters.Set("mark", query)
-	}
+	setPresent(parameters, map[string]string{"mark": s.Request.Query})
 	return parameters.Encode()
 }
 
@@ -69,7 +67,7 @@ func (s Search) exportURL(format string, columns ...string) string {
 		parameters["table"] = request.Tables
 	}
 	setPresent(parameters, map[string]string{
-		"q": s.ranQuery(), "from": TimeParameter(s.Result.From), "to": TimeParameter(s.Result.To), "tz": s.Zone.String(),
+		"q": request.Query, "from": TimeParameter(s.Result.From), "to": TimeParameter(s.Result.To), "tz": s.Zone.String(),
 		"order": request.Order, "arrived_from": request.ArrivedFrom, "arrived_to": request.ArrivedTo,
 	})
 	if format == "csv" {

@@ -1,7 +1,6 @@
 package views
 
 import (
-	"cmp"
 	"maps"
 	"net/url"
 	"slices"
@@ -32,10 +31,10 @@ type Search struct {
 	// Result is empty if there is a Problem.
 	Result  search.Result
 	Problem *fault.Error
-	// Span is looked up only when nothing was found.
+	// Span is looked up only when there are no rows.
 	Span search.Span
 
-	// Rerun is the query that ran in place of the Request's, if that was read again as a phrase.
+	// Rerun is the text as it was typed, if the Request's query is that text made into a phrase.
 	Rerun string
 	// Part is set where a browser without JavaScript has asked for the one named PartName.
 	Part     templ.Component
@@ -106,10 +105,7 @@ func (s Search) withAll(name string, values []string) string {
 }
 
 // ranQuery is the query that found the lines.
-func (s Search) ranQuery() string { return cmp.Or(s.Rerun, s.Request.Query) }
-
-// several reports whether tables are searched as one, so that each row names its own.
-func (s Search) several() bool { return s.Request.Table == "" }
+func (s Search) ranQuery() string { return s.Request.Query }
 
 func (s Search) between(from, to time.Time) string {
 	return s.with("from", TimeParameter(from), "to", TimeParameter(to))
@@ -123,27 +119,25 @@ func (s Search) nextPageURL() string {
 	return s.with("from", TimeParameter(s.Result.From), "to", TimeParameter(s.Result.To), "cursor", *s.Result.NextCursor)
 }
 
-// otherTableURL keeps the query and the range. Domains belong to one table.
-func (s Search) otherTableURL(table string) string {
-	s.Request.Table = table
-	return s.with("domain", "")
-}
-
-func (s Search) table() *tables.Table {
-	if i := slices.IndexFunc(s.Tables, func(table tables.Table) bool { return table.Name == s.Request.Table }); i >= 0 {
-		return &s.Tables[i]
-	}
-	return &tables.Table{Name: s.Request.Table}
-}
-
 func (s Search) oldestFirst() bool { return s.Request.Order == "asc" }
 
 func (s Search) title() string {
 	if s.Request.Query == "" {
-		return s.Request.Table
+		return s.tablesLabel()
 	}
 	query, _ := cutText(s.Request.Query, 80)
-	return visible(query) + " · " + s.Request.Table
+	return visible(query) + " · " + s.tablesLabel()
+}
+
+func (s Search) page() Page {
+	page := Page{
+		Title: s.title(), Section: SearchSection, Wide: true, Table: s.table(),
+		Styles: searchStyles(), Scripts: []string{"js/search/main.js"},
+	}
+	if s.several() { // for noDropZone
+		page.Styles, page.Scripts = append(page.Styles, "css/upload.css"), append(page.Scripts, "js/upload.js")
+	}
+	return page
 }
 
 // typedQuery is the query for a one-line input, which would drop a line break and so join two words.

@@ -24,7 +24,7 @@ type lineRow struct {
 	table, levelClass         string
 	// cells has one for each column. That of the message is nil, as is that of a field that the line lacks.
 	cells   []*valueCell
-	message logText
+	message longText
 	fields  []rowField
 }
 
@@ -69,7 +69,7 @@ func (m rowMaker) row(line record.Row) lineRow {
 	}
 	for i, name := range m.columns {
 		if name == record.Message {
-			row.message, row.fields = newLogText(m.highlighter, name, line.Message, rowMessageBytes), m.besideMessage(line)
+			row.message, row.fields = newRowText(m.highlighter, name, line.Message), m.besideMessage(line)
 		} else if value, has := line.Value(name); has {
 			row.cells[i] = m.cell(record.Field{Name: name, Value: value})
 		}

@@ -46,7 +46,7 @@ func presetLabel(from string) string {
 }
 
 func (s Search) from() string {
-	if s.Request.From == "" && s.to() != defaultTo && s.Problem == nil { // the hour before a given end
+	if s.Request.From == "" && s.to() != defaultTo && s.searched() { // the hour before a given end
 		return TimeParameter(s.Result.From)
 	}
 	return cmp.Or(s.Request.From, defaultFrom)
@@ -64,15 +64,36 @@ func (s Search) rangeLabel() string {
 	if r, ok := s.recent(); ok {
 		return r.label()
 	}
-	if s.Problem == nil {
+	if s.searched() {
 		return s.formatRange(s.Result.From, s.Result.To)
 	}
-	from, fromErr := time.Parse(time.RFC3339, s.from())
-	to, toErr := time.Parse(time.RFC3339, s.to())
+	return s.formatParameters(s.from(), s.to())
+}
+
+// searched reports whether the Result has a range.
+func (s Search) searched() bool { return s.Problem == nil && !s.Result.To.IsZero() }
+
+// arrivalLabel is empty unless the search is narrowed by the time at which lines arrived.
+func (s Search) arrivalLabel() string {
+	switch from, to := s.Request.ArrivedFrom, s.Request.ArrivedTo; {
+	case from == "" && to == "":
+		return ""
+	case to == "":
+		return "Arrived since " + s.timeInput(from)
+	case from == "":
+		return "Arrived before " + s.timeInput(to)
+	default:
+		return "Arrived " + s.formatParameters(from, to)
+	}
+}
+
+func (s Search) formatParameters(start, end string) string {
+	from, fromErr := time.Parse(time.RFC3339, start)
+	to, toErr := time.Parse(time.RFC3339, end)
 	if fromErr == nil && toErr == nil {
 		return s.formatRange(from, to)
 	}
-	return s.timeInput(s.from()) + " – " + s.timeInput(s.to())
+	return s.timeInput(start) + " – " + s.timeInput(end)
 }
 
 // formatRange leaves out what a reader can assume: this year, a repeated day, and seconds that are zero.
@@ -87,6 +108,10 @@ func (s Search) formatRange(from, to time.Time) string {
 		clock = "15:04:05.000"
 	case from.Second()+to.Second() > 0:
 		clock = "15:04:05"
+	}
+	// Where the clocks change, a time alone can mislead: an hour may end at the time at which it began.
+	if from.Format("-0700") != to.Format("-0700") {
+		clock += " MST"
 	}
 	if from.Format(time.DateOnly) == to.Format(time.DateOnly) {
 		return from.Format(day+clock) + " – " + to.Format(clock)
@@ -120,7 +145,7 @@ func (s Search) roundedRange() (from, to time.Time) {
 // earlierURL, laterURL and zoomOutURL are empty where there is nowhere to go.
 func (s Search) earlierURL() string {
 	from, to := s.roundedRange()
-	if s.Problem != nil || from.Unix() <= 0 {
+	if !s.searched() || from.Unix() <= 0 {
 		return ""
 	}
 	return s.between(notBefore1970(from.Add(-to.Sub(from))), from)
@@ -128,7 +153,7 @@ func (s Search) earlierURL() string {
 
 func (s Search) laterURL() string {
 	from, to := s.roundedRange()
-	if s.Problem != nil || s.to() == defaultTo {
+	if !s.searched() || s.to() == defaultTo {
 		return ""
 	}
 	return s.between(to, to.Add(to.Sub(from)))
@@ -137,7 +162,7 @@ func (s Search) laterURL() string {
 // zoomOutURL doubles the range about its middle, but does not grow it into the future.
 func (s Search) zoomOutURL() string {
 	from, to := s.roundedRange()
-	if s.Problem != nil || from.Unix() <= 0 {
+	if !s.searched() || from.Unix() <= 0 {
 		return ""
 	}
 	if r, ok := s.recent(); ok {

@@ -27,12 +27,12 @@ export function on(type, selector, handle) {
 }
 
 /**
- * Reports whether a key press is text, or the browser's, and so no shortcut.
+ * Reports whether a key press is text, or the browser's, or already taken, and so no shortcut.
  * @param {KeyboardEvent} event
  */
 export function isTyping(event) {
   const inField = event.target instanceof Element && event.target.closest("input, textarea, select") !== null;
-  return inField || event.ctrlKey || event.metaKey || event.altKey;
+  return inField || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
 }
 
 /**

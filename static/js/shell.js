@@ -29,13 +29,11 @@ on("click", "[data-theme-toggle]", () => {
 });
 
 // A button copies its own data-copy, a link its address, and one in a snippet the text beside it.
-on("click", "[data-copy]", async (button, event) => {
+on("click", "[data-copy]", (button, event) => {
   if (opensElsewhere(event)) return;
   event.preventDefault();
   const link = button instanceof HTMLAnchorElement && button.href;
-  await copyText(button.dataset.copy || link || (button.parentElement?.querySelector("pre")?.textContent ?? ""));
-  button.dataset.copied = "";
-  setTimeout(() => delete button.dataset.copied, 1500);
+  copyText(button.dataset.copy || link || (button.parentElement?.querySelector("pre")?.textContent ?? ""), button);
 });
 
 const openMenus = () => document.querySelectorAll("details.dropdown[open]");
@@ -61,5 +59,7 @@ document.addEventListener("keydown", (event) => {
   if (isTyping(event)) return;
   const link = event.timeStamp < goingUntil && document.querySelector(`a[data-go="${CSS.escape(event.key)}"]`);
   goingUntil = event.key === "g" ? event.timeStamp + 1500 : 0;
-  if (link instanceof HTMLElement) link.click();
+  if (!(link instanceof HTMLElement)) return;
+  event.preventDefault();
+  link.click();
 });

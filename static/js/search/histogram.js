@@ -1,4 +1,4 @@
-// Adds tooltips, and zooming by a drag, to the histogram. Its bars are links already.
+// Adds tooltips, and zooming or selecting a spike by a drag, to the histogram. Its bars are links already.
 import { find } from "../dom.js";
 import { page, queryBox, show, shownURL } from "./navigation.js";
 
@@ -89,7 +89,7 @@ function addBrush(plot) {
     brush.setAttribute("width", `${100 * (end - start)}%`);
   });
   plot.addEventListener("pointerup", (event) => {
-    if (pressedAt !== null && Math.abs(event.clientX - pressedAt) >= leastDrag) zoom(plot, selection(pressedAt, event.clientX));
+    if (pressedAt !== null && Math.abs(event.clientX - pressedAt) >= leastDrag) choose(plot, selection(pressedAt, event.clientX));
     else brush.removeAttribute("width");
     pressedAt = null;
   });
@@ -103,15 +103,20 @@ function addBrush(plot) {
  * @param {SVGSVGElement} plot
  * @param {number[]} selection
  */
-function zoom(plot, selection) {
+function choose(plot, selection) {
   const from = Number(plot.dataset.from);
   const [start, end] = selection.map((fraction) => from + fraction * (Number(plot.dataset.to) - from));
   // A drag is not exact, so it may as well give round times.
   const unit = [3_600_000, 60_000, 1000].find((size) => end - start > 30 * size) ?? 1;
+  const offset = Number(plot.dataset.offset);
+  const round = (/** @type {number} */ time) => Math.floor((time + offset) / unit) * unit - offset;
+  const span = [round(start), round(end) + unit];
+  const times = "selects" in plot.dataset
+    ? { from, to: Number(plot.dataset.to), spike_from: span[0], spike_to: span[1] }
+    : { from: span[0], to: span[1] };
   const url = shownURL();
   url.searchParams.set("q", queryBox.value);
-  url.searchParams.set("from", new Date(Math.floor(start / unit) * unit).toISOString());
-  url.searchParams.set("to", new Date(Math.floor(end / unit) * unit + unit).toISOString());
+  for (const [name, time] of Object.entries(times)) url.searchParams.set(name, new Date(time).toISOString());
   show(url);
 }
 

@@ -1,35 +1,49 @@
-import { isTyping } from "../dom.js";
+// The page's shortcuts. Most are just a data-key on the control that they press.
+import { find, isTyping } from "../dom.js";
+import "./line-keys.js";
 import { page, queryBox } from "./navigation.js";
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && event.target === queryBox) queryBox.blur();
-  if (isTyping(event)) return;
-  const target = event.target instanceof Element ? event.target : document.body;
-  const lineStep = { j: 1, k: -1 }[event.key] ?? (target.matches(".line a") && { ArrowDown: 1, ArrowUp: -1 }[event.key]);
-  const barStep = target.matches(".bar") && { ArrowRight: 1, ArrowLeft: -1 }[event.key];
-  if (event.key === "/") {
-    queryBox.focus();
-    queryBox.setSelectionRange(queryBox.value.length, queryBox.value.length);
-  } else if (lineStep) {
-    const row = target.closest(".line-fields")?.previousElementSibling ?? target.closest(".line");
-    moveFocus(".line .time a", row?.querySelector(".time a"), lineStep);
-  } else if (barStep) {
-    moveFocus(".bar", target, barStep);
-  } else {
-    return;
-  }
+  if (event.key === "Escape" && event.target === queryBox && !event.defaultPrevented) queryBox.blur();
+  if (isTyping(event) || !(event.target instanceof Element) || document.querySelector("dialog:modal")) return;
+  const act = actionOf(event.key, event.target);
+  if (!act) return;
   event.preventDefault();
+  act();
 });
 
 /**
- * Moves along the links that match selector, or to the first one in view if the focus is on none.
- * @param {string} selector
- * @param {Element | null | undefined} from
- * @param {number} step
+ * @param {string} key
+ * @param {Element} target
+ * @returns {(() => void) | undefined}
  */
-function moveFocus(selector, from, step) {
-  const links = [...page.querySelectorAll(selector)];
-  const toolbarEnd = queryBox.getBoundingClientRect().bottom;
-  const next = from ? links[links.indexOf(from) + step] : links.find((link) => link.getBoundingClientRect().top > toolbarEnd);
-  if (next instanceof HTMLElement || next instanceof SVGElement) next.focus();
+function actionOf(key, target) {
+  const barStep = target.matches(".bar") && { ArrowRight: 1, ArrowLeft: -1 }[key];
+  if (barStep || key === "h") return () => focusBar(target, barStep || 0);
+  if (key === "/") return focusQuery;
+  if (key === "?") return () => find(document, "#shortcuts", HTMLElement).togglePopover();
+  // A space presses the control that has the focus.
+  if (key === " " && target.matches("button, summary")) return undefined;
+  const control = [...page.querySelectorAll(`[data-key="${CSS.escape(key)}"]`)].find((element) => element.checkVisibility());
+  if (!(control instanceof HTMLElement)) return undefined;
+  return () => {
+    // A menu is walked with Tab from here.
+    if (control.matches("summary")) control.focus();
+    control.click();
+  };
+}
+
+function focusQuery() {
+  queryBox.focus();
+  queryBox.setSelectionRange(queryBox.value.length, queryBox.value.length);
+}
+
+/**
+ * @param {Element} from
+ * @param {number} step along the bars, or 0 for the last
+ */
+function focusBar(from, step) {
+  const bars = [...page.querySelectorAll(".bar")];
+  const next = step ? bars[bars.indexOf(from) + step] : bars.at(-1);
+  if (next instanceof SVGElement) next.focus();
 }

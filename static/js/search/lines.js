@@ -11,7 +11,7 @@ on("click", ".line", (row, event) => {
 });
 
 /** @param {Element} row */
-export async function toggleLine(row) {
+async function toggleLine(row) {
   const link = find(row, ".time a", HTMLAnchorElement);
   const opens = row.classList.toggle("open");
   link.ariaExpanded = String(opens);
@@ -23,6 +23,16 @@ export async function toggleLine(row) {
   cell.colSpan = row.children.length;
   row.after(detail);
   cell.append(await fetchDetail(link, ""));
+}
+
+/** The permanent links of the lines that are open. */
+export const openLinks = () => [...document.querySelectorAll(".line.open .time a")].map((link) => link.getAttribute("href"));
+
+/** @param {(string | null)[]} links */
+export function reopenLines(links) {
+  for (const row of document.querySelectorAll(".line:not(.open)")) {
+    if (links.includes(find(row, ".time a", Element).getAttribute("href"))) toggleLine(row);
+  }
 }
 
 on("click", ".all-fields", async (link, event) => {

@@ -2,6 +2,7 @@
 import "./aggregate.js";
 import "./assist.js";
 import "./changes.js";
+import "./columns.js";
 import "./domains.js";
 import "./fields.js";
 import "./histogram.js";
@@ -9,7 +10,7 @@ import "./keys.js";
 import "./lines.js";
 import "./paging.js";
 import "./parts.js";
-import "./patterns.js";
 import "./saved.js";
+import "./tables.js";
 import "./tail.js";
 import "./zone.js";

@@ -1,6 +1,7 @@
 // Runs searches in place, and keeps the address and the history true to what is shown.
 import { find, on, opensElsewhere } from "../dom.js";
 import { fetchFragment, problemNotice } from "./fragments.js";
+import { openLinks, reopenLines } from "./lines.js";
 
 export { opensElsewhere };
 
@@ -43,15 +44,28 @@ export async function show(url, entry = "push") {
   if (next.id !== page.id) return showFailure(next);
 
   const isNew = next.dataset.url !== page.dataset.url;
+  const isRearranged = isNew && linesOf(next) === linesOf(page);
+  const opened = openLinks();
   history[entry === "push" && isNew ? "pushState" : "replaceState"](null, "", next.dataset.url);
   Object.assign(page.dataset, next.dataset);
   document.title = next.dataset.title ?? "";
   swapRegions(next);
   // What was typed during the wait is worth more than the query that ran.
   if (queryBox.value === typed) takeQuery(find(next, "#search-query", HTMLInputElement));
-  scrollTo({ top: 0 });
+  if (isRearranged) reopenLines(opened);
+  else scrollTo({ top: 0 });
   find(page, "#search-status", HTMLElement).textContent = page.querySelector("[data-announce]")?.textContent ?? "";
   page.dispatchEvent(new Event("shown"));
+}
+
+/**
+ * What decides which lines a page lists, as against how it lays them out.
+ * @param {HTMLElement} search
+ */
+function linesOf(search) {
+  const url = new URL(search.dataset.url ?? "", location.href);
+  for (const name of ["column", "wrap"]) url.searchParams.delete(name);
+  return url.href;
 }
 
 /**
@@ -95,7 +109,10 @@ function pointAtMistake() {
 }
 
 function closeMenus() {
-  for (const menu of page.querySelectorAll(".dropdown[open]")) menu.removeAttribute("open");
+  for (const menu of page.querySelectorAll(".dropdown[open]")) {
+    if (menu.contains(document.activeElement)) menu.querySelector("summary")?.focus();
+    menu.removeAttribute("open");
+  }
 }
 
 form.addEventListener("submit", (event) => {
@@ -123,20 +140,6 @@ page.addEventListener("click", (event) => {
   show(url);
   closeMenus();
 });
-
-on("pointerdown", "a[data-table]", carrySearch);
-on("click", "a[data-table]", carrySearch);
-
-/**
- * Takes the query and the range along to another table.
- * @param {HTMLElement} link
- */
-function carrySearch(link) {
-  const { searchParams } = shownURL();
-  for (const name of ["domain", "cursor", "q"]) searchParams.delete(name);
-  if (queryBox.value) searchParams.set("q", queryBox.value);
-  if (link instanceof HTMLAnchorElement) link.search = searchParams.toString();
-}
 
 addEventListener("popstate", () => {
   const url = new URL(location.href);
