@@ -13,7 +13,7 @@ import (
 
 // leastSightings is how often a sample must hold a value for its count to mean anything.
 // An id that was drawn once stands for thousands of lines, but they do not have that id.
-const leastSightings = 3
+const leastSightings = 5
 
 // fieldTally is what a sample holds of one field.
 type fieldTally struct {
@@ -121,12 +121,16 @@ func numbersOf(values []*valueTally) *Numbers {
 
 // numberIn reads a value as metrics do, which cover the strings that hold a number.
 func numberIn(value record.Value) (float64, bool) {
-	if length, _ := record.ScanNumber(value.Text); value.Kind == record.String && length > 0 && length == len(value.Text) {
+	switch value.Kind {
+	case record.String:
+		// Unlike JSON's, these may have a plus sign and leading zeros.
+		digits := strings.TrimLeft(value.Text, "+-")
+		length, _ := record.ScanNumber("1" + digits)
 		number, err := strconv.ParseFloat(value.Text, 64)
-		return number, err == nil
-	}
-	if value.Kind == record.BigInt {
+		return number, err == nil && length == len(digits)+1 && digits[0] != '.'
+	case record.BigInt:
 		return float64(value.Int), true
+	default:
+		return value.Number, value.Kind == record.Number
 	}
-	return value.Number, value.Kind == record.Number
 }

@@ -18,11 +18,12 @@ import (
 const (
 	sampleBuckets = 2000
 	leastPicks    = 48
-	mostPicks     = 250
+	// A place costs several times as much when its custom fields are read too.
+	mostPicks, mostCorePicks = 100, 250
 	// Errors lie together on disk, so this many cost no more than the picks do.
 	cheapErrors = 500_000
-	// So few lines are all read, however far apart they lie, unless fewer are wanted.
-	fewLines = 1000
+	// Up to this many lines for each pick allowed are all read, however far apart they lie.
+	fewLinesPerPick = 3
 )
 
 // sample is lines that stand for all that match.
@@ -120,7 +121,7 @@ func (r *reading) draw(ctx context.Context, criteria query.Criteria, grid query.
 	if err != nil || part.total == 0 {
 		return sample{}, err
 	}
-	chances, shares := part.plan(float64(want.size))
+	chances, shares := part.plan(want)
 	page := query.Page{Limit: 2*want.size + 1000, OnlyCore: want.onlyCore}
 	lines, err := run(ctx, r, selection.Sampled(grid, shares).Rows(page))
 	if tooMuch(err) && want.size > 1 {
@@ -149,13 +150,17 @@ func (r *reading) draw(ctx context.Context, criteria query.Criteria, grid query.
 }
 
 // plan gives each bucket its chance of being picked and, if it was, the share of its lines to draw.
-func (s stratum) plan(size float64) (chances, shares []float64) {
+func (s stratum) plan(want sampling) (chances, shares []float64) {
+	size, most := float64(want.size), float64(mostPicks)
+	if want.onlyCore {
+		most = mostCorePicks
+	}
 	var used, typical float64
 	for _, count := range s.counts {
 		used, typical = used+min(count, 1), typical+count*count/s.total
 	}
-	picks := min(max(size/typical, leastPicks), mostPicks)
-	pickAll := used <= 2*picks || s.total <= min(size, fewLines) || s.isErrors && s.total <= cheapErrors
+	picks := min(max(size/typical, leastPicks), most)
+	pickAll := used <= 2*picks || s.total <= min(size, fewLinesPerPick*most) || s.isErrors && s.total <= cheapErrors
 	chances, shares = make([]float64, len(s.counts)), make([]float64, len(s.counts))
 	reached := 0.5
 	for i, count := range s.counts {
