@@ -6,7 +6,7 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/maypok86/otter/v2"
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 
 	"github.com/logbay/logbay/internal/fault"
@@ -74,27 +74,24 @@ func (t *throttle) failed(a attempt, now time.Time) {
 
 // succeeded leaves the address's count alone, or a guesser could clear it with an account of their own.
 func (t *throttle) succeeded(a attempt) {
-	t.byAccount.limiters.Invalidate(a.account)
+	t.byAccount.limiters.Remove(a.account)
 }
 
 // allowances is a bounded set of token buckets.
 type allowances struct {
 	tries    int
 	interval time.Duration
-	limiters *otter.Cache[allowanceKey, *rate.Limiter]
+	limiters *lru.Cache[allowanceKey, *rate.Limiter]
 }
 
 func newAllowances(tries int, interval time.Duration) allowances {
-	return allowances{tries, interval, otter.Must(&otter.Options[allowanceKey, *rate.Limiter]{
-		MaximumSize: maxAllowances,
-		// By then the bucket is full again, and the same as a new one.
-		ExpiryCalculator: otter.ExpiryAccessing[allowanceKey, *rate.Limiter](2 * time.Duration(tries) * interval),
-	})}
+	limiters, _ := lru.New[allowanceKey, *rate.Limiter](maxAllowances) // only a size under 1 fails
+	return allowances{tries, interval, limiters}
 }
 
 // wait is how long key has to wait for its next try, in whole seconds.
 func (a allowances) wait(key allowanceKey, now time.Time) time.Duration {
-	limiter, ok := a.limiters.GetIfPresent(key)
+	limiter, ok := a.limiters.Get(key)
 	if !ok {
 		return 0
 	}
@@ -104,6 +101,9 @@ func (a allowances) wait(key allowanceKey, now time.Time) time.Duration {
 }
 
 func (a allowances) spend(key allowanceKey, now time.Time) {
-	limiter, _ := a.limiters.SetIfAbsent(key, rate.NewLimiter(rate.Every(a.interval), a.tries))
+	limiter := rate.NewLimiter(rate.Every(a.interval), a.tries)
+	if known, ok, _ := a.limiters.PeekOrAdd(key, limiter); ok {
+		limiter = known
+	}
 	limiter.ReserveN(now, 1)
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/maypok86/otter/v2"
+	lru "github.com/hashicorp/golang-lru/v2"
 	"gorm.io/gorm"
 )
 
@@ -32,7 +32,7 @@ func (db *DB) revision(ctx context.Context) (revision int64, err error) {
 type Cache[K comparable, V any] struct {
 	db      *DB
 	load    func(context.Context, K) (V, error)
-	entries *otter.Cache[K, cached[V]]
+	entries *lru.Cache[K, cached[V]]
 }
 
 type cached[V any] struct {
@@ -42,7 +42,8 @@ type cached[V any] struct {
 
 // NewCache returns a Cache that fills itself with load. Errors are not remembered.
 func NewCache[K comparable, V any](db *DB, load func(context.Context, K) (V, error)) *Cache[K, V] {
-	return &Cache[K, V]{db: db, load: load, entries: otter.Must(&otter.Options[K, cached[V]]{MaximumSize: 50_000})}
+	entries, _ := lru.New[K, cached[V]](50_000) // only a size under 1 fails
+	return &Cache[K, V]{db: db, load: load, entries: entries}
 }
 
 // Get returns the value for key, no older than the last Change.
@@ -52,12 +53,12 @@ func (c *Cache[K, V]) Get(ctx context.Context, key K) (value V, err error) {
 	if err != nil {
 		return value, err
 	}
-	if entry, ok := c.entries.GetIfPresent(key); ok && entry.revision == revision {
+	if entry, ok := c.entries.Get(key); ok && entry.revision == revision {
 		return entry.value, nil
 	}
 	if value, err = c.load(ctx, key); err != nil {
 		return value, err
 	}
-	c.entries.Set(key, cached[V]{revision, value})
+	c.entries.Add(key, cached[V]{revision, value})
 	return value, nil
 }

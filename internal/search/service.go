@@ -4,7 +4,7 @@ package search
 import (
 	"time"
 
-	"github.com/maypok86/otter/v2"
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/logbay/logbay/internal/access"
@@ -30,16 +30,17 @@ type Service struct {
 	gateway *gateway.Gateway
 	now     func() time.Time
 
-	sights         *otter.Cache[string, sight]
+	sights         *lru.Cache[string, sight]
 	exports, tails *semaphore.Weighted
 	closing        chan struct{}
 }
 
 // New returns a Service.
 func New(cfg Config) *Service {
+	sights, _ := lru.New[string, sight](maxSights) // only a size under 1 fails
 	return &Service{
 		meta: cfg.Meta, access: cfg.Access, catalog: cfg.Catalog, gateway: cfg.Gateway, now: cfg.Now,
-		sights: newSights(), exports: semaphore.NewWeighted(maxExports), tails: semaphore.NewWeighted(maxTails), closing: make(chan struct{}),
+		sights: sights, exports: semaphore.NewWeighted(maxExports), tails: semaphore.NewWeighted(maxTails), closing: make(chan struct{}),
 	}
 }
 

@@ -8,12 +8,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/query"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/syntax"
+)
+
+const (
+	maxSights = 500
+	// A sight only grows, so this is how names that have expired or been erased leave it.
+	sightLifetime = time.Hour
 )
 
 // inventory says what a table holds, as far as one caller may know.
@@ -30,6 +34,7 @@ type sight struct {
 	span  catalog.Range
 	// through is the _id below which the lines have been looked at.
 	through int64
+	begun   time.Time
 	// unexpired is where the table's retention cuts span off.
 	unexpired func(time.Time) catalog.Range
 }
@@ -40,14 +45,6 @@ func (s sight) Knows(field string) bool {
 func (s sight) FieldNames() []string                     { return slices.Collect(maps.Keys(s.types)) }
 func (s sight) Describe(field string) ([]string, string) { return s.types[field], "" }
 func (s sight) Span(now time.Time) catalog.Range         { return s.span.Within(s.unexpired(now)) }
-
-func newSights() *otter.Cache[string, sight] {
-	return otter.Must(&otter.Options[string, sight]{
-		MaximumWeight: 2_000_000, Weigher: func(_ string, s sight) uint32 { return uint32(len(s.types)) + 100 },
-		// A sight only grows, so this is how names that have expired or been erased leave it.
-		ExpiryCalculator: otter.ExpiryCreating[string, sight](time.Hour),
-	})
-}
 
 // inventories has one for each target. If one cannot be had, the reading fails as a whole.
 func (s *Service) inventories(ctx context.Context, r *reading) ([]inventory, error) {
@@ -74,7 +71,10 @@ func (s *Service) look(ctx context.Context, r *reading, target query.Target) (si
 		fmt.Fprintf(&key, "%q%q%q", clause.Domains, syntax.Print(clause.Filter), clause.Hidden)
 	}
 	progress, err := s.catalog.Progress(ctx, target.Table.ID)
-	seen, known := s.sights.GetIfPresent(key.String())
+	seen, known := s.sights.Get(key.String())
+	if known = known && r.criteria.Now.Sub(seen.begun) < sightLifetime; !known {
+		seen = sight{begun: r.criteria.Now}
+	}
 	if seen.unexpired = target.Table.Unexpired; err != nil || known && seen.through == progress.Next {
 		return seen, err
 	}
@@ -103,6 +103,6 @@ func (s *Service) look(ctx context.Context, r *reading, target query.Target) (si
 		}
 	}
 	seen.types, seen.span, seen.through = types, seen.span.With(bounds[0]), progress.Watermark
-	s.sights.Set(key.String(), seen)
+	s.sights.Add(key.String(), seen)
 	return seen, nil
 }
