@@ -24,6 +24,9 @@ func (h *Handlers) SearchPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if view.SearchFields, err = h.searchFields(c, view); err != nil {
+		return err
+	}
 	view.OnSearchPage = true
 	ctx, who := c.Request().Context(), principal(c)
 	switch {
@@ -49,6 +52,11 @@ func (h *Handlers) SearchPage(c echo.Context) error {
 		return h.render(c, http.StatusOK, views.Part(req.Part, part))
 	}
 	return h.showSearch(c, view, req)
+}
+
+// searchFields asks only about the view's tables, so that a mistake in its query or range is left to the search.
+func (h *Handlers) searchFields(c echo.Context, view views.Search) ([]string, error) {
+	return h.search.SearchFields(c.Request().Context(), principal(c), search.Scope{Table: view.Request.Table, Tables: view.Request.Tables})
 }
 
 // showSearch keeps the toolbar above a search that failed, so that it can be put right.

@@ -65,7 +65,7 @@ func (l Line) shownFields() (shown []lineField, omitted int) {
 	if l.Brief {
 		omitted = max(len(fields)-briefFields, 0)
 	}
-	highlighter := syntax.NewHighlighter(l.Query)
+	highlighter := syntax.NewHighlighter(l.Query, l.Search.SearchFields...)
 	budget, columns, around := lineBudgetBytes, l.Search.columns(), l.Search.aroundURL(l.Row)
 	for _, field := range fields[:len(fields)-omitted] {
 		limit := min(lineValueBytes, max(budget, rowValueBytes))

@@ -31,6 +31,8 @@ type Search struct {
 	// Result is empty if there is a Problem.
 	Result  search.Result
 	Problem *fault.Error
+	// SearchFields are where a word with no field is highlighted. None means the default ones.
+	SearchFields []string
 	// Span is looked up only when there are no rows.
 	Span search.Span
 

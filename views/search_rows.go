@@ -51,7 +51,7 @@ type rowMaker struct {
 }
 
 func (s Search) layOut(lines []record.Row) []lineRow {
-	maker := rowMaker{s, s.columns(), syntax.NewHighlighter(s.Result.Query), map[record.Field]*valueCell{}, map[string]bool{}}
+	maker := rowMaker{s, s.columns(), syntax.NewHighlighter(s.Result.Query, s.SearchFields...), map[record.Field]*valueCell{}, map[string]bool{}}
 	rows := make([]lineRow, len(lines))
 	for i, line := range lines {
 		rows[i] = maker.row(line)
