@@ -5,7 +5,7 @@
 const longestSilence = 45_000;
 const startingLines = 100;
 /** The server skips what is more than this behind, so a flood costs neither side much. */
-const backlog = 1000;
+const backlog = 3000;
 
 /**
  * @typedef {object} Listener
