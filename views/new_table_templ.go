@@ -478,7 +478,7 @@ func NoOwnTeamPage(me accounts.Profile) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if me.MayCreateTeam() {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 38, "<p>A table belongs to a team, and only that team's owners can make one. Found a team, and you are its owner.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 38, "<p>A table belongs to a team, and only that team's owners can make one. Create a team, and you are its owner.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

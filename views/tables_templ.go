@@ -309,7 +309,7 @@ func noTables(me accounts.Profile) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		case me.MayCreateTeam():
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<p>Your teams have none. Ask an owner to make one, or found a team of your own.</p><div class=\"cluster\"><a class=\"button\" href=\"/teams\">Go to your teams</a></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "<p>Your teams have none. Ask an owner to make one, or create a team of your own.</p><div class=\"cluster\"><a class=\"button\" href=\"/teams\">Go to your teams</a></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
