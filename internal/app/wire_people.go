@@ -10,9 +10,22 @@ import (
 	"github.com/logbay/logbay/internal/metadb"
 )
 
+// People is the flags of logbay serve about reaching and recognising people.
+type People struct {
+	SMTP string `name:"smtp" placeholder:"URL" help:"The mail server, as smtp://user:password@host:587?from=logbay@example.com. Without one, people pass links on themselves."`
+}
+
 func (s *Server) wirePeople(ctx context.Context, meta *metadb.DB, control *access.Control, secret []byte) (*accounts.Service, *mail.Mailer, error) {
+	public, err := url.Parse(s.URL)
+	if err != nil {
+		return nil, nil, err
+	}
+	mailer, err := mail.New(s.cfg.SMTP, public.Hostname())
+	if err != nil {
+		return nil, nil, err
+	}
 	people := accounts.New(meta, control, secret, s.cfg.Now)
-	return people, nil, s.welcome(ctx, people)
+	return people, mailer, s.welcome(ctx, people)
 }
 
 // welcome makes the first administrator, or the link with which someone can.
