@@ -88,6 +88,9 @@ func (h *Handlers) showTable(c echo.Context, status int, view views.TableDetail)
 	if view.Table, err = h.tables.Get(ctx, who, name); err != nil {
 		return err
 	}
+	if view.Table.Role == "" {
+		return h.render(c, status, views.SharedTablePage(view.Table))
+	}
 	if view.Table.Role == models.Owner {
 		if view.Tokens, err = h.accounts.Tokens(ctx, who, name); err != nil {
 			return err

@@ -65,6 +65,19 @@ func (h *Handlers) UpdateTable(c echo.Context) error {
 	return sendJSON(c, http.StatusOK, table)
 }
 
+// PreviewTableUpdate says what UpdateTable would do with the same body.
+func (h *Handlers) PreviewTableUpdate(c echo.Context) error {
+	var req tables.Request
+	if err := bindJSON(c, &req); err != nil {
+		return err
+	}
+	plan, err := h.tables.PreviewUpdate(c.Request().Context(), principal(c), c.Param("table"), req)
+	if err != nil {
+		return err
+	}
+	return sendJSON(c, http.StatusOK, plan)
+}
+
 // DeleteTable deletes a table with all its lines.
 func (h *Handlers) DeleteTable(c echo.Context) error {
 	if err := h.tables.Delete(c.Request().Context(), principal(c), c.Param("table")); err != nil {

@@ -8,6 +8,7 @@ func tableRoutes() []Route {
 		{get, api + "/tables/:table", (*h).GetTable, signedIn},
 		{patch, api + "/tables/:table", (*h).UpdateTable, signedIn},
 		{del, api + "/tables/:table", (*h).DeleteTable, signedIn},
+		{post, api + "/tables/:table/preview", (*h).PreviewTableUpdate, signedIn},
 		{get, "/", (*h).Home, signedIn},
 		{get, "/new-table", (*h).NewTablePage, signedIn},
 		{post, "/new-table", (*h).SubmitNewTable, signedIn},

@@ -46,7 +46,7 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	gate := gateway.New(logs, gateway.Limits{Time: s.cfg.QueryTime, Memory: uint64(s.cfg.QueryMemory)})
 	use := handlers.UseCases{
 		Accounts:  people,
-		Tables:    tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Now: now}),
+		Tables:    tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Now: now}),
 		Search:    search.New(search.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Now: now}),
 		Saved:     saved.New(meta, control, now),
 		Sharing:   sharing.New(sharing.Config{Meta: meta, Access: control, Catalog: stored, Now: now}),

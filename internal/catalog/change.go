@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -14,10 +13,38 @@ import (
 	"github.com/logbay/logbay/models"
 )
 
+// Definition is all that an owner chooses about a table.
+type Definition struct {
+	Settings models.TableSettings
+	Schema   models.Schema
+}
+
+// Definition is the table's present one.
+func (t *Table) Definition() Definition { return Definition{t.Settings, t.Current().Schema} }
+
+// With is the table as it would be with other settings.
+func (t *Table) With(settings models.TableSettings) *Table {
+	changed := *t
+	changed.Settings = settings
+	return &changed
+}
+
+// SameSchema reports whether two schemas differ at most in the order in which they list columns and indexes.
+func SameSchema(a, b models.Schema) bool {
+	return slices.Equal(a.OrderBy, b.OrderBy) && sameMembers(a.Columns, b.Columns) && sameMembers(a.Indexes, b.Indexes)
+}
+
+func sameMembers[T comparable](a, b []T) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(a, func(member T) bool { return !slices.Contains(b, member) })
+}
+
+// Note writes what must be recorded with a change, in its transaction.
+type Note func(tx *gorm.DB) error
+
 // Create makes a table with its first generation. The schema must have been checked.
-func (c *Catalog) Create(ctx context.Context, table models.Table, schema models.Schema) error {
+func (c *Catalog) Create(ctx context.Context, table models.Table, schema models.Schema, note Note) error {
 	err := c.withGeneration(ctx, table.Name, models.Generation{Schema: schema}, func(tx *gorm.DB) (int64, error) {
-		err := tx.Create(&table).Error
+		err := errors.Join(tx.Create(&table).Error, note(tx))
 		return table.ID, err
 	})
 	if errors.Is(err, gorm.ErrDuplicatedKey) {
@@ -28,23 +55,24 @@ func (c *Catalog) Create(ctx context.Context, table models.Table, schema models.
 	return err
 }
 
-// Update replaces a table's settings and schema by what edit makes of them. A new schema
+// Update replaces a table's definition by what edit makes of it. A new schema
 // starts a new generation; stored lines stay where they are.
-func (c *Catalog) Update(ctx context.Context, id int64, edit func(*models.TableSettings, *models.Schema) error) error {
+func (c *Catalog) Update(ctx context.Context, id int64, edit func(Definition) (Definition, Note, error)) error {
 	c.altering.Lock()
 	defer c.altering.Unlock()
 	table, err := c.Table(ctx, id)
 	if err != nil {
 		return err
 	}
-	settings, schema := table.Settings, table.Current().Schema
-	if err := edit(&settings, &schema); err != nil {
+	wanted, note, err := edit(table.Definition())
+	if err != nil {
 		return err
 	}
+	schema := wanted.Schema
 	save := func(tx *gorm.DB) (int64, error) {
-		return id, tx.Model(&models.Table{ID: id}).Select("settings").Updates(&models.Table{Settings: settings}).Error
+		return id, errors.Join(tx.Model(&models.Table{ID: id}).Select("settings").Updates(&models.Table{Settings: wanted.Settings}).Error, note(tx))
 	}
-	if reflect.DeepEqual(schema, table.Current().Schema) {
+	if SameSchema(schema, table.Current().Schema) {
 		return c.meta.Change(ctx, func(tx *gorm.DB) error {
 			_, err := save(tx)
 			return err
@@ -79,10 +107,10 @@ func (c *Catalog) withGeneration(ctx context.Context, table string, generation m
 }
 
 // Delete removes a table and its lines. If the server is away, Reconcile removes the lines later.
-func (c *Catalog) Delete(ctx context.Context, id int64) error {
+func (c *Catalog) Delete(ctx context.Context, id int64, note Note) error {
 	c.altering.Lock()
 	defer c.altering.Unlock()
-	err := c.meta.Change(ctx, func(tx *gorm.DB) error { return tx.Delete(&models.Table{}, id).Error })
+	err := c.meta.Change(ctx, func(tx *gorm.DB) error { return errors.Join(tx.Delete(&models.Table{}, id).Error, note(tx)) })
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,9 @@ package catalog
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/logbay/logbay/internal/logdb"
@@ -42,6 +44,28 @@ func (t *Table) Cutoffs(now time.Time) (earliest, latest int64) {
 		earliest, latest = min(earliest, Cutoff(days, now)), max(latest, Cutoff(days, now))
 	}
 	return earliest, latest
+}
+
+// Expired is SQL that holds for the lines that are past their domain's retention.
+func (t *Table) Expired(now time.Time) string {
+	cutoff := logdb.Time(Cutoff(t.Settings.RetentionDays, now))
+	var cases []string
+	for _, domain := range slices.Sorted(maps.Keys(t.Settings.DomainRetentionDays)) {
+		cases = append(cases, "domain = "+logdb.Quote(domain), logdb.Time(Cutoff(t.RetentionDays(domain), now)))
+	}
+	if len(cases) > 0 {
+		cutoff = "multiIf(" + strings.Join(append(cases, cutoff), ", ") + ")"
+	}
+	return "timestamp < " + cutoff
+}
+
+// KeepsLessThan reports whether some domain's retention is shorter than in other.
+func (t *Table) KeepsLessThan(other *Table) bool {
+	domains := slices.AppendSeq(slices.Collect(maps.Keys(t.Settings.DomainRetentionDays)), maps.Keys(other.Settings.DomainRetentionDays))
+	return slices.ContainsFunc(append(domains, ""), func(domain string) bool {
+		days, otherDays := t.RetentionDays(domain), other.RetentionDays(domain)
+		return days != 0 && (otherDays == 0 || days < otherDays)
+	})
 }
 
 // Unexpired is the time in which some domain's lines are still kept.

@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,7 +31,8 @@ func checkName(name string) error {
 }
 
 // apply puts what req sets into a table's definition, and checks the result as a whole.
-func (req Request) apply(settings *models.TableSettings, schema *models.Schema) error {
+func (req Request) apply(definition catalog.Definition) (catalog.Definition, error) {
+	settings, schema := &definition.Settings, &definition.Schema
 	if req.RetentionDays != nil {
 		settings.RetentionDays = *req.RetentionDays
 	}
@@ -60,11 +62,10 @@ func (req Request) apply(settings *models.TableSettings, schema *models.Schema) 
 			schema.OrderBy = append(schema.OrderBy, record.Timestamp)
 		}
 	}
-	for _, err := range []error{checkRetention(*settings), checkFieldLists(*settings), checkColumns(*schema), checkOrder(*schema), checkIndexes(*schema)} {
-		if err != nil {
-			return err
-		}
-	}
+	return definition, cmp.Or(checkRetention(*settings), checkFieldLists(*settings), checkColumns(*schema), checkOrder(*schema), checkIndexes(*schema), checkZone(*settings))
+}
+
+func checkZone(settings models.TableSettings) error {
 	if _, err := record.ParseZone(settings.TimeZone); err != nil {
 		return fault.InField("time_zone", "%s", fault.From(err).Message)
 	}

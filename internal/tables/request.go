@@ -3,6 +3,7 @@ package tables
 import (
 	"time"
 
+	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/models"
 )
 
@@ -23,7 +24,7 @@ type Request struct {
 	Indexes []models.Index  `json:"indexes"`
 }
 
-// Table is a table as one caller sees it.
+// Table is a table as one caller sees it. Someone outside its team has no Role, and gets of the rest only its retention and time zone.
 type Table struct {
 	Name string `json:"name"`
 	Team string `json:"team"`
@@ -41,4 +42,10 @@ type Size struct {
 	Lines     uint64 `json:"lines"`
 	DiskBytes uint64 `json:"disk_bytes"`
 	RawBytes  uint64 `json:"uncompressed_bytes"`
+}
+
+func (s *Size) add(partition logdb.Partition) {
+	s.Lines += partition.Lines
+	s.DiskBytes += partition.DiskBytes
+	s.RawBytes += partition.RawBytes
 }

@@ -2,15 +2,19 @@ package tables_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gorm.io/gorm"
 
 	"github.com/logbay/logbay/internal/app/apptest"
 	"github.com/logbay/logbay/internal/engine/enginetest"
+	"github.com/logbay/logbay/internal/tables"
 )
 
 func TestMain(m *testing.M) { enginetest.Main(m) }
@@ -134,4 +138,71 @@ func TestALostTableIsReportedAndMadeAgain(t *testing.T) {
 	require.ErrorContains(t, bay.RunJobs(t.Context()), "missing from ClickHouse")
 	bay.Admin.Ingest(t, "logs", "again")
 	assert.Equal(t, 1, bay.Admin.Search(t, "logs", "again").Total)
+}
+
+func TestAnOutsiderLearnsNothingOfTheLayout(t *testing.T) {
+	bay := apptest.New(t)
+	bay.Admin.CreateTable(t, "logs", object{
+		"columns": list{{"name": "marked", "type": "string"}}, "order_by": []string{"marked"}, "indexes": list{{"column": "marked", "type": "set"}},
+		"domain_retention_days": object{"marked": 5}, "search_fields": []string{"marked"}, "core_keys": object{"host": []string{"marked"}},
+	})
+	bay.Admin.Ingest(t, "logs", `{"marked_too":1}`)
+	bay.Admin.Call(t, http.MethodPost, "/teams", object{"name": "other"}).Want(t, http.StatusCreated)
+	outsider := bay.Member(t, "outsider@example.com", "other", "viewer")
+	require.NoError(t, bay.Records(t).Change(t.Context(), func(tx *gorm.DB) error {
+		return tx.Exec("INSERT INTO shares (table_id, team_id, filter, created_at) SELECT tables.id, teams.id, '', teams.created_at FROM tables, teams WHERE teams.name = 'other'").Error
+	}))
+	for _, path := range []string{"/api/v1/tables", "/api/v1/tables/logs", "/tables", "/tables/logs"} {
+		answer := visit(t, outsider, path).Want(t, http.StatusOK)
+		assert.Contains(t, answer.Body, "logs", path)
+		assert.NotContains(t, answer.Body, "marked", path)
+		assert.NotContains(t, answer.Body, "disk_bytes", path)
+	}
+}
+
+func TestShorteningSaysFirstWhatWillGo(t *testing.T) {
+	bay := apptest.New(t)
+	admin := bay.Admin
+	admin.CreateTable(t, "logs", object{"domain_retention_days": object{"audit": 90}})
+	for age := range 20 {
+		at := time.Now().AddDate(0, 0, -age).Add(-time.Hour).Unix()
+		admin.Ingest(t, "logs", fmt.Sprintf(`{"ts":%d,"domain":"audit"}`, at), fmt.Sprintf(`{"ts":%d,"domain":"web"}`, at))
+	}
+	change := object{"retention_days": 5, "domain_retention_days": object{"audit": 18}}
+	var plan tables.Plan
+	admin.Call(t, http.MethodPost, "/tables/logs/preview", change).Want(t, http.StatusOK).Decode(t, &plan)
+	assert.Equal(t, []string{"retention: 30 days → 5 days", `retention of "audit": 90 days → 18 days`}, plan.Changes)
+	require.Len(t, plan.Loss.Domains, 2)
+	assert.EqualValues(t, 17, plan.Loss.Lines)
+	assert.EqualValues(t, 15, plan.Loss.Domains[0].Lines)
+	var table tables.Table
+	admin.Call(t, http.MethodGet, "/tables/logs", nil).Decode(t, &table)
+	assert.InEpsilon(t, table.Size.DiskBytes*17/40, plan.Loss.DiskBytes, 0.05)
+	assert.Equal(t, 40, admin.Search(t, "logs", "").Total)
+
+	admin.Call(t, http.MethodPatch, "/tables/logs", change).Want(t, http.StatusOK)
+	assert.Equal(t, 40-17, admin.Search(t, "logs", "").Total)
+	admin.Call(t, http.MethodPatch, "/tables/logs", change).Want(t, http.StatusOK)
+	assert.Equal(t, []string{`table.create retention of "audit": as the table → 90 days`, "table.change " + strings.Join(plan.Changes, "; ")}, audited(t, bay))
+}
+
+func audited(t *testing.T, bay *apptest.Bay) (entries []string) {
+	t.Helper()
+	require.NoError(t, bay.Records(t).Read(t.Context()).Raw(
+		"SELECT trim(action || ' ' || detail) FROM audit_entries WHERE action LIKE 'table.%' ORDER BY id").Scan(&entries).Error)
+	return entries
+}
+
+// visit gets any address of the server, a page's too.
+func visit(t *testing.T, as apptest.Client, path string) apptest.Answer {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, as.URL+path, nil)
+	require.NoError(t, err)
+	request.Header.Set("Authorization", "Bearer "+as.Token)
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	require.NoError(t, err)
+	return apptest.Answer{Status: response.StatusCode, Body: string(body)}
 }
