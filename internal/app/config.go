@@ -35,6 +35,8 @@ type Config struct {
 	QueryMemory  Bytes         `default:"2GiB" placeholder:"SIZE" help:"The most memory that one query may use (${default})."`
 	IngestMemory Bytes         `default:"128MiB" placeholder:"SIZE" help:"The log lines that may be in flight before senders get 503 (${default})."`
 
+	AuditDays uint16 `default:"730" placeholder:"DAYS" help:"How long the audit log keeps its entries, or 0 for ever (${default})."`
+
 	Log      *slog.Logger     `kong:"-"`
 	Progress io.Writer        `kong:"-"`
 	Now      func() time.Time `kong:"-"`
