@@ -49,10 +49,10 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 		Tables:    tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Now: now}),
 		Search:    search.New(search.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Now: now}),
 		Saved:     saved.New(meta, control, now),
-		Sharing:   sharing.New(sharing.Config{Meta: meta, Access: control, Catalog: stored, Now: now}),
 		Retention: retention.New(retention.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Secret: []byte(secret), Now: now}),
 		Audit:     audit.New(audit.Config{Meta: meta, Access: control, KeptDays: int(s.cfg.AuditDays), Now: now}),
 	}
+	use.Sharing = sharing.New(sharing.Config{Meta: meta, Access: control, Catalog: stored, Search: use.Search, Now: now})
 	use.Ingest, use.Cost = s.wireIntake(meta, control, stored, mailer)
 	use.Manifest = manifest.New(manifest.Config{Access: control, Tables: use.Tables, Sharing: use.Sharing, Retention: use.Retention, Cost: use.Cost})
 	s.jobs = newJobs(meta, stored, use, node, s.cfg)

@@ -72,3 +72,6 @@ func (h Hiding) Hides(field string, kind record.Kind) bool {
 	}
 	return h.names != nil && h.Pattern(kind).MatchString(field)
 }
+
+// HoldsArrays reports whether any line has an array under that name.
+func (t *Table) HoldsArrays(field string) bool { return t.Contents.kindsOf(field).has(record.Array) }
