@@ -13,6 +13,7 @@ import (
 func (p searchPage) press(keys string) {
 	p.t.Helper()
 	p.do(chromedp.KeyEvent(keys))
+	p.settle()
 }
 
 func (p searchPage) waitForSuggestion(kind, label string) {

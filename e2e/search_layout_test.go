@@ -7,21 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
-
-func (p searchPage) texts(selector string) []string {
-	return evaluate[[]string](p.browser, fmt.Sprintf(`[...document.querySelectorAll(%s)].map((e) => e.innerText.trim())`, jsString(selector)))
-}
-
-func (p searchPage) press(keys string) {
-	p.t.Helper()
-	p.do(chromedp.KeyEvent(keys))
-	p.settle()
-}
 
 func (p searchPage) download(selector string) string {
 	return evaluate[string](p.browser, fmt.Sprintf(`fetch(document.querySelector(%s).href).then((r) => r.text())`, jsString(selector)))

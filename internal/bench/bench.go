@@ -85,6 +85,9 @@ func Run(ctx context.Context, o Options, out io.Writer, progress *log.Logger) er
 	if result.searches, err = measureSearches(ctx, ours, theirs, data, progress); err != nil {
 		return err
 	}
+	if result.explorer, err = measureExplorer(ctx, ours, data, progress); err != nil {
+		return err
+	}
 	_, err = io.WriteString(out, result.markdown())
 	return err
 }

@@ -42,6 +42,7 @@ func TestRunKeepAndReuse(t *testing.T) {
 	report, kept := run(bench.Options{Shape: "services", Keep: true})
 	require.Len(t, kept, 1)
 	assert.Contains(t, report, "| lines a second |")
+	assert.Contains(t, report, "rows a second, over 2,500 rows |")
 	assert.Contains(t, report, everything)
 
 	report, _ = run(bench.Options{Reuse: kept[0]})

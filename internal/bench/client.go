@@ -34,6 +34,16 @@ type request struct {
 
 // do returns the whole answer, undecoded, so that a timing includes none of our parsing.
 func (c client) do(ctx context.Context, r request) ([]byte, error) {
+	body, err := c.open(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	return io.ReadAll(body)
+}
+
+// open returns the body of a good answer, for the caller to close.
+func (c client) open(ctx context.Context, r request) (io.ReadCloser, error) {
 	req, err := http.NewRequestWithContext(ctx, r.method, c.base+r.path, r.body)
 	if err != nil {
 		return nil, err
@@ -52,6 +62,9 @@ func (c client) do(ctx context.Context, r request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if res.StatusCode < http.StatusMultipleChoices {
+		return res.Body, nil
+	}
 	defer res.Body.Close()
 	answer, err := io.ReadAll(res.Body)
 	switch {
@@ -59,10 +72,8 @@ func (c client) do(ctx context.Context, r request) ([]byte, error) {
 		return nil, err
 	case res.StatusCode == http.StatusServiceUnavailable:
 		return nil, fmt.Errorf("%s %s: %w: %s", r.method, r.path, errBusy, answer)
-	case res.StatusCode >= http.StatusMultipleChoices:
-		return nil, fmt.Errorf("%s %s: %s: %s", r.method, req.URL.RequestURI(), res.Status, bytes.TrimSpace(answer))
 	}
-	return answer, nil
+	return nil, fmt.Errorf("%s %s: %s: %s", r.method, req.URL.RequestURI(), res.Status, bytes.TrimSpace(answer))
 }
 
 // decode sends r, and reads its JSON answer into target. It returns how long the answer took.

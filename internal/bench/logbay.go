@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"strconv"
 	"time"
 )
@@ -85,9 +84,8 @@ func (l *logbay) searchable(ctx context.Context, w window) (int, error) {
 }
 
 func (l *logbay) ask(ctx context.Context, q question) (answer, error) {
-	r := request{method: http.MethodGet, token: l.session, query: url.Values{
-		"q": {q.with(q.query)}, "from": {q.from.Format(time.RFC3339)}, "to": {q.to.Format(time.RFC3339)}, "cache": {"false"},
-	}}
+	r := request{method: http.MethodGet, token: l.session, query: q.parameters()}
+	r.query.Set("q", q.with(q.query))
 	if q.metric == "" {
 		r.path = tablePath + "/search"
 		r.query.Set("limit", strconv.Itoa(pageRows))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -25,6 +26,11 @@ func sampleAge(round int) time.Duration { return time.Duration(50-5*round) * tim
 
 // window is the range [from, to).
 type window struct{ from, to time.Time }
+
+// parameters ask Logbay for the range, afresh.
+func (w window) parameters() url.Values {
+	return url.Values{"from": {w.from.Format(time.RFC3339)}, "to": {w.to.Format(time.RFC3339)}, "cache": {"false"}}
+}
 
 // question is a class as it is asked in one round.
 type question struct {

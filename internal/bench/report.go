@@ -19,6 +19,7 @@ type report struct {
 	// ingest is Logbay's, then the peer's. It is empty for a reused folder.
 	ingest   []ingestFigures
 	searches []timing
+	explorer []explorerFigure
 }
 
 func (r report) markdown() string {
@@ -37,6 +38,11 @@ func (r report) markdown() string {
 		}
 	}
 	r.writeTable(&out, "Geometric means", r.meanRows())
+	rows := []row{{ours: []string{"measure", "Logbay"}}}
+	for _, figure := range r.explorer {
+		rows = append(rows, row{ours: []string{figure.name, figure.value}})
+	}
+	r.writeTable(&out, "The explorer over 24 h", rows)
 	return out.String()
 }
 

@@ -10,6 +10,8 @@ import (
 type shape struct {
 	write   func(io.Writer, loggen.Options) error
 	classes []class
+	// commonWord is in several per cent of the lines.
+	commonWord string
 }
 
 // class is one kind of question.
@@ -33,9 +35,9 @@ const placeholder = "…"
 
 func shapeNamed(name string) shape {
 	if name == "cluster" {
-		return shape{loggen.Cluster, clusterClasses()}
+		return shape{loggen.Cluster, clusterClasses(), "block"}
 	}
-	return shape{loggen.Services, serviceClasses()}
+	return shape{loggen.Services, serviceClasses(), "order"}
 }
 
 func commonClasses(domain string) []class {

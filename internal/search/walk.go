@@ -19,6 +19,8 @@ const (
 	// leastSliceLines is what the engine reads at the least.
 	leastSliceLines = 8192
 	sliceGrowth     = 8
+	// maxPageBytes ends a page of very large lines. The statement that passes it may bring as much again.
+	maxPageBytes = gateway.MaxResultBytes / 2
 )
 
 // walk reads lines in time slices, outward from the start of a page, each sized by what the last one held.
@@ -115,7 +117,7 @@ func (w *walk) fill(ctx context.Context, r *reading) (lines []query.Line, more b
 			return nil, false, err
 		}
 		for _, line := range found {
-			if len(lines) >= w.page.Limit || size > gateway.MaxResultBytes {
+			if len(lines) >= w.page.Limit || size > maxPageBytes {
 				return lines, true, nil
 			}
 			lines, size = append(lines, line), size+sizeOf(line.Row)
