@@ -23,6 +23,8 @@ type commands struct {
 	Search  cli.Search     `cmd:"" help:"Print the lines that match a query."`
 	Tail    cli.Tail       `cmd:"" help:"Print the lines that match a query as they arrive."`
 	Export  cli.Export     `cmd:"" help:"Write every line that matches a query as JSON Lines or CSV."`
+	Get     cli.Get        `cmd:"" help:"Print a team's tables, retention and grants as YAML."`
+	Apply   cli.Apply      `cmd:"" help:"Make a team match a YAML file, after showing the difference."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 

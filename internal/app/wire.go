@@ -54,7 +54,7 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	}
 	use.Sharing = sharing.New(sharing.Config{Meta: meta, Access: control, Catalog: stored, Search: use.Search, Now: now})
 	use.Ingest, use.Cost = s.wireIntake(meta, control, stored, mailer)
-	use.Manifest = manifest.New(manifest.Config{Access: control, Tables: use.Tables, Sharing: use.Sharing, Retention: use.Retention, Cost: use.Cost})
+	use.Manifest = manifest.New(manifest.Config{Access: control, Tables: use.Tables, Sharing: use.Sharing, Cost: use.Cost})
 	s.jobs = newJobs(meta, stored, use, node, s.cfg)
 	s.onStop(s.jobs.start())
 
