@@ -11,7 +11,7 @@ import (
 // Ingest streams the body into a table. Nothing here may ask for a form value:
 // curl calls a log file a form, and parsing it as one would eat it.
 func (h *Handlers) Ingest(c echo.Context) error {
-	req := ingest.Request{Body: c.Request().Body, Size: c.Request().ContentLength}
+	req := ingest.Request{Body: c.Request().Body}
 	if err := bindQuery(c, &req); err != nil {
 		return err
 	}

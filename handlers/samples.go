@@ -82,6 +82,6 @@ func (h *Handlers) ingestSamples(c echo.Context, table string) (ingest.Result, e
 	minute := time.Now().Truncate(time.Minute)
 	lines := sample.Lines(minute)
 	return h.ingest.Ingest(c.Request().Context(), principal(c), ingest.Request{
-		Table: table, Body: bytes.NewReader(lines), Size: int64(len(lines)), IdempotencyKey: fmt.Sprintf("sample-%d", minute.Unix()),
+		Table: table, Body: bytes.NewReader(lines), IdempotencyKey: fmt.Sprintf("sample-%d", minute.Unix()),
 	})
 }

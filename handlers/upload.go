@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"bufio"
 	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
@@ -10,7 +9,6 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -24,7 +22,6 @@ import (
 const (
 	maxUploadFiles      = 200
 	maxUploadFieldBytes = 256
-	sniffBytes          = 4096
 	brokenUpload        = "The upload broke off, or is no form with files. Choose the files again."
 )
 
@@ -108,7 +105,10 @@ func (h *Handlers) receiveFile(c echo.Context, upload *views.Upload, part *multi
 	}
 	name := part.FileName()
 	key := sha256.Sum256(fmt.Appendf(nil, "%q %d %q", upload.Key, len(upload.Files), name))
-	result, err := h.ingestFile(c, name, ingest.Request{Table: upload.Table.Name, Zone: upload.Zone, IdempotencyKey: hex.EncodeToString(key[:]), Body: part})
+	result, err := h.ingest.Ingest(c.Request().Context(), principal(c), ingest.Request{
+		Table: upload.Table.Name, Zone: upload.Zone, IdempotencyKey: hex.EncodeToString(key[:]),
+		Body: part, FileName: name, DefaultDomain: decode.PlainName(name),
+	})
 	if fault.Is(err, fault.Forbidden) {
 		return err
 	}
@@ -118,21 +118,4 @@ func (h *Handlers) receiveFile(c echo.Context, upload *views.Upload, part *multi
 	}
 	upload.Files = append(upload.Files, file)
 	return nil
-}
-
-// ingestFile fills in what the file's name and first bytes say, as logbay send does.
-func (h *Handlers) ingestFile(c echo.Context, name string, req ingest.Request) (ingest.Result, error) {
-	plain, err := decode.Decompress(req.Body, "")
-	if err != nil {
-		return ingest.Result{}, err
-	}
-	defer plain.Close()
-	body := bufio.NewReaderSize(plain, sniffBytes)
-	head, err := body.Peek(sniffBytes)
-	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF means that the file was cut off
-		return ingest.Result{}, unreadable(err, brokenUpload)
-	}
-	req.Body, req.Size = body, -1
-	req.DefaultDomain, req.ContentType = decode.PlainName(name), decode.Sniff(name, strings.TrimPrefix(string(head), "\ufeff"))
-	return h.ingest.Ingest(c.Request().Context(), principal(c), req)
 }

@@ -51,6 +51,8 @@ type Claim struct {
 	// Digest is a hash of the request up to its line Through, to tell a repeat from a reused key.
 	Through int64
 	Digest  int64
+	// Total is the number of lines in the whole request, or 0 if its end had not been read.
+	Total int64
 	// Arrival is the time given to the lines that had none, or 0 if all had one.
 	Arrival int64
 }

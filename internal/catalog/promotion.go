@@ -3,17 +3,28 @@ package catalog
 import (
 	"context"
 	"slices"
+	"time"
 
 	"gorm.io/gorm"
 
 	"github.com/logbay/logbay/models"
 )
 
-// MaxPromoted bounds a generation's promoted columns, since each costs every insert something.
-const MaxPromoted = 64
+const (
+	// MaxPromoted bounds a generation's promoted columns, since each costs every insert something.
+	MaxPromoted = 128
+	// renewalAge keeps senders whose fields keep changing from giving every read many generations.
+	renewalAge = 24 * time.Hour
+)
 
-// Promote gives custom fields columns of their own in the current generation, as far as MaxPromoted allows.
-func (c *Catalog) Promote(ctx context.Context, id int64, fields []models.Column) error {
+// CanPromote reports whether the generation has room for a column, or is old enough to make way for one that has.
+func (g *Generation) CanPromote(now time.Time) bool {
+	return len(g.Promoted) < MaxPromoted || now.Sub(g.CreatedAt) >= renewalAge
+}
+
+// Promote gives custom fields columns of their own in the current generation, as far as MaxPromoted
+// allows. If that is full, they get them in a new generation, which does without the idle columns.
+func (c *Catalog) Promote(ctx context.Context, id int64, fields, idle []models.Column, now time.Time) error {
 	c.altering.Lock()
 	defer c.altering.Unlock()
 	table, err := c.Table(ctx, id)
@@ -22,6 +33,10 @@ func (c *Catalog) Promote(ctx context.Context, id int64, fields []models.Column)
 	}
 	current := table.Current()
 	promoted := slices.Clone(current.Promoted)
+	renew := len(promoted) >= MaxPromoted && current.CanPromote(now)
+	if renew {
+		promoted = slices.DeleteFunc(promoted, func(column models.Column) bool { return slices.Contains(idle, column) })
+	}
 	var added []Column
 	for _, field := range fields {
 		column := newColumn(field, true)
@@ -31,6 +46,10 @@ func (c *Catalog) Promote(ctx context.Context, id int64, fields []models.Column)
 	}
 	if len(added) == 0 {
 		return nil
+	}
+	if renew {
+		next := models.Generation{Schema: current.Schema, Promoted: promoted, CreatedAt: now}
+		return c.withGeneration(ctx, table.Name, next, func(*gorm.DB) (int64, error) { return id, nil })
 	}
 	if err := c.logs.Exec(ctx, current.addStatement(added)); err != nil {
 		return err

@@ -35,6 +35,13 @@ func (c *Catalog) Claims(ctx context.Context, tableID int64, key string) ([]mode
 	return claims, err
 }
 
+// EndClaims notes how many lines the request with a key had, where its last batch could not say so.
+func (c *Catalog) EndClaims(ctx context.Context, tableID int64, key string, total int64) error {
+	return c.meta.Write(ctx, func(tx *gorm.DB) error {
+		return tx.Exec("UPDATE claims SET total = ? WHERE table_id = ? AND key = ?", total, tableID, key).Error
+	})
+}
+
 // Settle closes the batches that a crash or a failed insert left open.
 func (c *Catalog) Settle(ctx context.Context) error {
 	var open []int64

@@ -33,7 +33,7 @@ type Send struct {
 	Zone       string        `name:"tz" help:"The zone of times that name none, as Europe/Berlin or +05:45. The default is this machine's."`
 	Format     string        `default:"auto" help:"auto goes by name and content; json and csv say what the input is; none makes each line one message, as it is."`
 	RetryFor   time.Duration `default:"5m" help:"How long to keep trying a batch while the server is busy or away."`
-	Files      []string      `arg:"" optional:"" name:"file" help:"Files, which may be gzip or zstd. None, or -, is standard input."`
+	Files      []string      `arg:"" optional:"" name:"file" help:"Files, which may be gzip, zstd or bzip2. None, or -, is standard input."`
 }
 
 // Run sends the inputs one after another, and fails if any line was not stored.
@@ -123,7 +123,7 @@ func (s *sender) send(ctx context.Context, in input) error {
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(interruptGrace, stopPosting) })()
 
 	b := &batcher{name: in.path, contentType: s.contentType, batches: make(chan *batch)}
-	go b.run(reading, readChunks(reading, io.TeeReader(source, s.report.progress())))
+	go b.run(reading, readChunks(posting, io.TeeReader(source, s.report.progress())))
 	for batch := range b.batches {
 		if err == nil {
 			if err = s.post(posting, in, batch); err != nil {

@@ -20,6 +20,8 @@ const (
 	// sniffDelay and flushDelay together are the longest that a slow pipe's line waits.
 	sniffDelay = 200 * time.Millisecond
 	flushDelay = 400 * time.Millisecond
+	// strayDelay is how long whole lines wait behind a quote or a bracket that is still open.
+	strayDelay = 2 * time.Second
 )
 
 // batch is the body of one request.
@@ -50,6 +52,7 @@ type batcher struct {
 	// err is why the input ended early. It is set once batches is closed.
 	err error
 
+	ends     decode.LineEnds
 	splitter *decode.Splitter
 	encoder  *zstd.Encoder
 	// open is the batch being filled, size its plain bytes, and due when it has to go.
@@ -62,14 +65,19 @@ type batcher struct {
 	// batch of its own, and that is partial until the next such place.
 	rest    []byte
 	partial bool
+	// stuck is when rest has gone too long without a cut.
+	stuck <-chan time.Time
 }
 
 func (b *batcher) run(ctx context.Context, chunks <-chan chunk) {
 	defer close(b.batches)
 	next := readHead(ctx, chunks)
+	b.ends = decode.NewLineEnds(string(next.data))
+	next.data = b.ends.Convert(next.data)
 	b.contentType = cmp.Or(b.contentType, decode.Sniff(b.name, string(next.data)))
 	b.splitter = decode.NewSplitter(b.contentType, string(next.data))
-	b.encoder, b.err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
+	b.encoder, b.err = zstd.NewWriter(nil,
+		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(decode.ThriftyZstdWindow))
 	for b.err == nil {
 		if b.add(next.data); next.err != nil {
 			b.end(next.err)
@@ -77,8 +85,12 @@ func (b *batcher) run(ctx context.Context, chunks <-chan chunk) {
 		}
 		select {
 		case next = <-chunks:
+			next.data = b.ends.Convert(next.data)
 		case <-ctx.Done():
-			next = chunk{err: errInterrupted}
+			next = chunk{b.ends.Convert(alreadyRead(chunks)), errInterrupted}
+		case <-b.stuck:
+			next, b.stuck = chunk{}, nil
+			b.passStray()
 		case <-b.due:
 			next = chunk{}
 			b.flush()
@@ -89,11 +101,20 @@ func (b *batcher) run(ctx context.Context, chunks <-chan chunk) {
 	}
 }
 
+func alreadyRead(chunks <-chan chunk) []byte {
+	select {
+	case last := <-chunks:
+		return last.data
+	default:
+		return nil
+	}
+}
+
 // readHead gathers enough of an input to tell what it is, but does not wait long for more than a line.
 func readHead(ctx context.Context, chunks <-chan chunk) (head chunk) {
 	var due <-chan time.Time
 	for head.err == nil && len(head.data) < chunkBytes {
-		if due == nil && bytes.ContainsRune(bytes.TrimLeft(head.data, " \r\n"), '\n') {
+		if due == nil && bytes.ContainsAny(bytes.TrimLeft(head.data, " \r\n"), "\r\n") {
 			due = time.After(sniffDelay)
 		}
 		select {
@@ -112,9 +133,11 @@ func (b *batcher) add(data []byte) {
 	if cut := b.splitter.Scan(data); cut > 0 {
 		b.write(b.rest)
 		b.write(data[:cut])
-		b.rest, b.partial, data = b.rest[:0], false, data[cut:]
+		b.rest, b.partial, b.stuck, data = b.rest[:0], false, nil, data[cut:]
 	}
-	b.rest = append(b.rest, data...)
+	if b.rest = append(b.rest, data...); b.stuck == nil && len(b.rest) > 0 {
+		b.stuck = time.After(strayDelay)
+	}
 	if b.size >= batchBytes || len(b.rest) >= batchBytes {
 		b.flush()
 	}
@@ -124,11 +147,25 @@ func (b *batcher) add(data []byte) {
 	}
 }
 
+// passStray sends the lines that a stray quote or bracket holds up, in a batch that ends with them.
+func (b *batcher) passStray() {
+	if cut := b.splitter.Stray(b.rest); cut > 0 {
+		b.write(b.rest[:cut])
+		b.rest, b.partial = b.rest[cut:], false
+		b.flush()
+	}
+}
+
 // end sends what is left. After a failure, that excludes the line which it cut off.
 func (b *batcher) end(cause error) {
 	if cause == io.EOF { //nolint:errorlint // a wrapped EOF is a failure
-		b.write(b.rest)
+		if b.write(b.rest); len(b.rest) > 0 && b.contentType == decode.Text {
+			b.write([]byte("\n")) // in a body without one, a carriage return would end a line
+		}
 		b.partial, cause = false, nil
+	} else if kept := b.splitter.CutShort(b.rest); len(kept) > 0 {
+		b.write(kept)
+		b.partial = false
 	}
 	b.flush()
 	b.err = cmp.Or(b.err, cause)
@@ -167,5 +204,6 @@ func (b *batcher) flush() {
 	if b.err = b.encoder.Close(); b.err == nil {
 		b.batches <- b.open
 		b.open, b.size, b.due = nil, 0, nil
+		b.stuck = time.After(strayDelay) // a wait for the server is no pause of the pipe
 	}
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -9,14 +8,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/logbay/logbay/internal/decode"
 	"github.com/logbay/logbay/internal/fault"
 )
 
-const chunkBytes = 64 << 10
+const chunkBytes = decode.HeadBytes
 
 // input is a file to send, or standard input.
 type input struct {
@@ -100,13 +96,17 @@ func readChunks(ctx context.Context, source io.Reader) <-chan chunk {
 		}
 	}
 	go func() {
-		plain, err := decode.Decompress(source, "")
+		plain, err := new(decode.Decompressor).Open(source, "", func(int64) error { return nil })
 		if err != nil {
 			deliver(chunk{err: err})
 			return
 		}
 		defer plain.Close()
-		text := withoutBOM(plain)
+		text, err := decode.UTF8(plain)
+		if err != nil {
+			deliver(chunk{err: err})
+			return
+		}
 		for more := true; more; {
 			buffer := make([]byte, chunkBytes)
 			n, err := text.Read(buffer)
@@ -114,13 +114,4 @@ func readChunks(ctx context.Context, source io.Reader) <-chan chunk {
 		}
 	}()
 	return chunks
-}
-
-func withoutBOM(source io.Reader) io.Reader {
-	buffered := bufio.NewReader(source)
-	// BOMOverride waits for three bytes, which would hold up a slow pipe's first short line.
-	if first, err := buffered.Peek(1); err == nil && first[0] < 0xef {
-		return buffered
-	}
-	return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop))
 }

@@ -120,6 +120,36 @@ func TestSendFlushesASlowPipeAndStopsOnInterrupt(t *testing.T) {
 	assert.Equal(t, []string{"a", "b\nc"}, messages(b.rows()))
 }
 
+func TestSendLosesNothingBehindStrayBracketsAndQuotes(t *testing.T) {
+	b := newBay(t)
+	for _, tc := range []struct {
+		format, text string
+		// flushed counts the lines that are stored before the interrupt.
+		flushed int
+		want    []string
+	}{
+		{"json", "\x1b[31mstarting\n{\"msg\":\"a\"}\n", 1, []string{"a"}},
+		{"csv", "level,msg\ninfo,\"stray\ninfo,b\n", 1, []string{"b"}},
+		{"none", "c\rd\r", 2, []string{"c", "d"}},
+		{"json", "[\n{\"msg\":\"e\"},\n{\"msg\":\"f\"},\n{\"msg\":[\"cu", 0, []string{"e", "f"}},
+	} {
+		before := len(b.rows())
+		stdin, pipe := io.Pipe()
+		ctx, interrupt := context.WithCancel(t.Context())
+		done := make(chan outcome)
+		go func() { done <- execute(ctx, stdin, nil, b.args("send", "--format", tc.format)...) }()
+		for _, text := range []string{tc.text, " ", " "} {
+			_, err := io.WriteString(pipe, text)
+			require.NoError(t, err)
+		}
+		require.Eventually(t, func() bool { return len(b.rows()) == before+tc.flushed }, 20*time.Second, 100*time.Millisecond, tc.text)
+		interrupt()
+		require.ErrorContains(t, (<-done).err, "interrupted")
+		assert.Equal(t, tc.want, messages(b.rows())[before:])
+		pipe.Close()
+	}
+}
+
 func TestSendRetriesWithoutDuplicating(t *testing.T) {
 	b := newBay(t)
 	var calls atomic.Int32
@@ -155,7 +185,8 @@ func TestSendFailures(t *testing.T) {
 	for want, args := range map[string][]string{
 		"no such file": {good, good + ".missing"}, "is a folder": {t.TempDir()}, "Mars": {"--tz", "Mars", good},
 		"nginz": {"--format", "nginz", good}, "absent": {"--table", "absent", good}, "logbay login": {"--token", "wrong", good},
-		"429": {"--url", busy, "--retry-for", "300ms", good}, "redirects to": {"--url", moved, good},
+		"zip archive": {b.file("a.log", "PK\x03\x04\x14\x00")},
+		"429":         {"--url", busy, "--retry-for", "300ms", good}, "redirects to": {"--url", moved, good},
 	} {
 		assert.ErrorContains(t, b.run("", "send", args...).err, want)
 	}

@@ -48,6 +48,7 @@ func (r *reader) readHeader(scanner *rowScanner, titles int) (*csvHeader, error)
 		case row.cause != "":
 			return nil, fault.New(fault.Invalid, "Line %d: the CSV header cannot be read. %s", row.number, row.cause)
 		case titles == 0:
+			r.line.Header = strings.Clone(row.raw)
 			return newCSVHeader(row.number, scanner.cells)
 		}
 		titles--

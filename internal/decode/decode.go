@@ -38,7 +38,9 @@ const (
 // Options says how to read a body. The zero value reads text in UTC.
 type Options struct {
 	ContentType string
-	Format      string
+	// FileName, if it is set, has Sniff decide the content type.
+	FileName string
+	Format   string
 	// Zone is that of times which name none.
 	Zone *time.Location
 	// Now is the arrival time. A time over a day after it is not believed.
@@ -57,7 +59,9 @@ type Line struct {
 	// Number is the 1-based line on which it starts. Objects of an array may share one.
 	Number int
 	// Raw is what was sent. It is empty for a rejected line.
-	Raw    []byte
+	Raw []byte
+	// Header is the CSV header that gives Raw its meaning.
+	Header string
 	Record record.Record
 	// Rejected is the cause, if the line is refused. Its Record is then empty.
 	Rejected string

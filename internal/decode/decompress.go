@@ -2,9 +2,12 @@ package decode
 
 import (
 	"bufio"
+	"bytes"
+	"compress/bzip2"
 	"errors"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -12,69 +15,99 @@ import (
 	"github.com/logbay/logbay/internal/fault"
 )
 
-// maxZstdWindow bounds a decoder's memory. Every level up to 20 stays within it.
-const maxZstdWindow = 32 << 20
+// bzip2Memory is what a decoder needs for the largest blocks.
+const bzip2Memory = 4 << 20
 
-// Decompress undoes a Content-Encoding of gzip or zstd. If none is given it goes by the first
-// bytes, which no text starts with, because a .gz file is often sent without the header.
-// Closing the result does not close body.
-func Decompress(body io.Reader, contentEncoding string) (io.ReadCloser, error) {
+// Decompressor undoes gzip, zstd and bzip2, and keeps its decoders for the next body. The zero value is ready.
+type Decompressor struct {
+	streams sync.Pool // of *zstd.Decoder, none with a window above ThriftyZstdWindow
+	wholes  sync.Pool // of *wholeDecoder
+}
+
+// Open undoes a Content-Encoding. If none is given it goes by the first bytes, which no text starts
+// with, because a .gz file is often sent without the header. Before a decoder takes memory worth
+// counting, reserve is told how much more, and may refuse. Closing the result does not close body.
+func (d *Decompressor) Open(body io.Reader, contentEncoding string, reserve func(bytes int64) error) (io.ReadCloser, error) {
 	source := bufio.NewReader(body)
-	encoding := strings.ToLower(strings.TrimSpace(contentEncoding))
-	if encoding == "" || encoding == "identity" {
-		var err error
-		if encoding, err = sniffEncoding(source); err != nil {
-			return nil, brokeOff(err, 1)
-		}
+	encoding, err := encodingOf(source, contentEncoding)
+	if err != nil {
+		return nil, err
 	}
 	switch encoding {
 	case "":
 		return io.NopCloser(source), nil
-	case "gzip", "x-gzip":
+	case "gzip":
 		plain, err := gzip.NewReader(source)
 		if err != nil {
-			return nil, corrupt(err, "gzip")
+			return nil, corrupt(err, encoding)
 		}
-		return decompressor{plain, "gzip"}, nil
+		return worded{plain, encoding}, nil
 	case "zstd":
-		plain, err := zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
-		if err != nil {
-			return nil, corrupt(err, "zstd")
-		}
-		return decompressor{plain.IOReadCloser(), "zstd"}, nil
+		plain, err := d.openZstd(source, reserve)
+		return worded{plain, encoding}, err
+	case "bzip2":
+		return worded{io.NopCloser(bzip2.NewReader(source)), encoding}, reserve(bzip2Memory)
 	}
 	return nil, fault.New(fault.Invalid, "The Content-Encoding %.40q is not supported. Use gzip, zstd or none.", contentEncoding)
 }
 
-// sniffEncoding asks for one byte at a time, so that it never waits on a slow pipe of text.
-func sniffEncoding(source *bufio.Reader) (string, error) {
-	for encoding, magic := range map[string]string{"gzip": "\x1f\x8b", "zstd": "\x28\xb5\x2f\xfd"} {
-		for n := 1; n <= len(magic); n++ {
-			head, err := source.Peek(n)
-			if err != nil && !errors.Is(err, io.EOF) {
-				return "", err
-			}
-			if string(head) == magic {
-				return encoding, nil
-			}
-			if string(head) != magic[:n] {
-				break
-			}
+// Small returns a whole body's plain bytes if they are fewer than limit, and needs no more memory
+// than that. Otherwise, and for a body that is corrupt, ok is false.
+func (d *Decompressor) Small(body []byte, contentEncoding string, limit int) (plain []byte, ok bool) {
+	switch encoding, _ := encodingOf(bufio.NewReaderSize(bytes.NewReader(body), 16), contentEncoding); encoding {
+	case "":
+		return body, len(body) < limit
+	case "zstd":
+		return d.wholeZstd(body, limit)
+	case "gzip":
+		if unpacked, err := gzip.NewReader(bytes.NewReader(body)); err == nil {
+			plain, err = io.ReadAll(io.LimitReader(unpacked, int64(limit)))
+			return plain, err == nil && len(plain) < limit
+		}
+	}
+	return nil, false
+}
+
+func encodingOf(source *bufio.Reader, contentEncoding string) (string, error) {
+	if encoding := strings.ToLower(strings.TrimSpace(contentEncoding)); encoding != "" && encoding != "identity" {
+		return strings.Replace(encoding, "x-gzip", "gzip", 1), nil
+	}
+	for _, format := range [...]struct{ encoding, magic string }{
+		{"gzip", "\x1f\x8b"}, {"zstd", "\x28\xb5\x2f\xfd"}, {"zstd", "\x50\x2a\x4d\x18"}, {"bzip2", "BZh?1AY&SY"},
+	} {
+		if found, err := startsWith(source, format.magic); err != nil {
+			return "", brokeOff(err, 1)
+		} else if found {
+			return format.encoding, nil
 		}
 	}
 	return "", nil
 }
 
-// decompressor gives a decoder's errors a message for the sender.
-type decompressor struct {
+// startsWith asks for one byte at a time, so that it never waits on a slow pipe of text. A ? stands for any byte.
+func startsWith(source *bufio.Reader, magic string) (bool, error) {
+	for i := range len(magic) {
+		head, err := source.Peek(i + 1)
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a failure
+			return false, nil
+		}
+		if err != nil || magic[i] != '?' && head[i] != magic[i] {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// worded gives a decoder's errors a message for the sender.
+type worded struct {
 	io.ReadCloser
 	encoding string
 }
 
-func (d decompressor) Read(p []byte) (int, error) {
-	n, err := d.ReadCloser.Read(p)
+func (w worded) Read(p []byte) (int, error) {
+	n, err := w.ReadCloser.Read(p)
 	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
-		err = corrupt(err, d.encoding)
+		err = corrupt(err, w.encoding)
 	}
 	return n, err
 }
@@ -83,7 +116,7 @@ func corrupt(err error, encoding string) error {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		return known // the body failed, and has said why
 	}
-	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) {
 		return fault.Wrap(err, fault.Invalid,
 			"The zstd data needs a window above the limit of 32 MiB. Compress it without --long or --ultra.")
 	}

@@ -68,16 +68,23 @@ func (r *reader) skipByteOrderMark() (found bool) {
 	return found
 }
 
-// startsArrayOfObjects tells an array from a stray line such as "[INFO] started".
 func (r *reader) startsArrayOfObjects() bool {
 	for {
-		if rest := strings.TrimLeft(r.in.unread[1:], jsonSpace); rest != "" {
-			return rest[0] == '{' || rest[0] == ']'
-		}
-		if !r.in.more() {
-			return false
+		if isArray, known := opensArray(r.in.unread); known || !r.in.more() {
+			return isArray
 		}
 	}
+}
+
+// opensArray tells an array of objects from a stray line such as "[INFO] started" or "[{main} up".
+// Text starts with the bracket, and may be too short to tell.
+func opensArray(text string) (isArray, known bool) {
+	rest := strings.TrimLeft(text[1:], jsonSpace)
+	if rest == "" || rest[0] != '{' {
+		return rest != "" && rest[0] == ']', rest != ""
+	}
+	rest = strings.TrimLeft(rest[1:], jsonSpace)
+	return rest == "" || rest[0] == '"' || rest[0] == '}', rest != ""
 }
 
 // readObject emits the value that starts the window, or rejects it and moves past it.

@@ -26,7 +26,14 @@ func Read(body io.Reader, opts Options, emit func(*Line) error) (warnings []stri
 	if err := CheckFormat(opts.Format); err != nil {
 		return nil, err
 	}
-	r := &reader{in: newWindow(body), builder: newBuilder(opts), emit: emit}
+	in, err := newWindow(body, opts.FileName != "")
+	if err != nil {
+		return nil, err
+	}
+	if opts.FileName != "" {
+		kind = Sniff(opts.FileName, in.unread)
+	}
+	r := &reader{in: in, builder: newBuilder(opts), emit: emit}
 	switch kind {
 	case JSON:
 		err = r.readJSON()
@@ -67,6 +74,6 @@ func (r *reader) accept(number int, raw string) error {
 }
 
 func (r *reader) reject(number int, cause string) error {
-	r.line = Line{Number: number, Rejected: cause}
+	r.line = Line{Number: number, Header: r.line.Header, Rejected: cause}
 	return r.emit(&r.line)
 }

@@ -85,8 +85,10 @@ func TestDecompress(t *testing.T) {
 	}
 	gzipped := pack(func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) })
 	zstded := pack(func(w io.Writer) io.WriteCloser { z, _ := zstd.NewWriter(w); return z })
+	const bzipped = "\x42\x5a\x68\x39\x31\x41\x59\x26\x53\x59\xa7\x14\x2b\x77\x00\x00\x02\xc1\x80\x00\x10\x02\x01\x84\x80\x20\x00\x21\x80\x0c\x02\x38\xf5\x1b\x8b\xb9\x22\x9c\x28\x48\x53\x8a\x15\xbb\x80"
+	var decoders decode.Decompressor
 	unpack := func(body, encoding string) (string, error) {
-		r, err := decode.Decompress(strings.NewReader(body), encoding)
+		r, err := decoders.Open(strings.NewReader(body), encoding, func(int64) error { return nil })
 		if err != nil {
 			return "", err
 		}
@@ -95,7 +97,7 @@ func TestDecompress(t *testing.T) {
 	}
 	for _, tc := range [][3]string{
 		{text, "", text}, {"", "", ""}, {"(", "identity", "("}, {gzipped, "GZIP", text}, {gzipped + gzipped, "", text + text},
-		{zstded, "zstd", text}, {zstded, "", text},
+		{zstded, "zstd", text}, {zstded, "", text}, {bzipped, "", text}, {"\x50\x2a\x4d\x18\x01\x00\x00\x00x" + zstded + zstded, "", text + text},
 	} {
 		got, err := unpack(tc[0], tc[1])
 		require.NoError(t, err)
@@ -110,4 +112,25 @@ func TestDecompress(t *testing.T) {
 		assert.True(t, fault.Is(err, fault.Invalid), tc[2])
 		assert.ErrorContains(t, err, tc[2])
 	}
+}
+
+func TestEachZstdFrameReservesItsWindow(t *testing.T) {
+	text := strings.Repeat("a", 300_000) + strings.Repeat("one two three\n", 30_000)
+	var packed bytes.Buffer
+	for _, window := range []int{1 << 20, 8 << 20, 2 << 20} {
+		packer, err := zstd.NewWriter(&packed, zstd.WithWindowSize(window))
+		require.NoError(t, err)
+		_, err = io.WriteString(packer, text)
+		require.NoError(t, errors.Join(err, packer.Close()))
+	}
+	var reserved []int64
+	plain, err := new(decode.Decompressor).Open(&packed, "", func(more int64) error {
+		reserved = append(reserved, more>>10)
+		return nil
+	})
+	require.NoError(t, err)
+	size, err := io.Copy(io.Discard, plain)
+	require.NoError(t, err)
+	assert.EqualValues(t, 3*len(text), size)
+	assert.Equal(t, []int64{1536, 7168}, reserved)
 }

@@ -5,9 +5,12 @@ import (
 	"strings"
 )
 
+// HeadBytes is how much of a text decides its content type and its line ends.
+const HeadBytes = 64 << 10
+
 // PlainName is a file's name without the ending that compression gave it.
 func PlainName(name string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst")
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(name, ".gz"), ".zst"), ".bz2")
 }
 
 // Sniff returns the content type for a file, by its name or else by head, its first bytes.
@@ -19,7 +22,7 @@ func Sniff(name, head string) string {
 	case ".csv", ".tsv":
 		return CSV
 	}
-	head = strings.TrimLeft(head, jsonSpace)
+	head = strings.TrimLeft(head[:min(len(head), HeadBytes)], jsonSpace)
 	first, _, _ := strings.Cut(head, "\n")
 	element, isArray := strings.CutPrefix(head, "[")
 	element = strings.TrimLeft(element, jsonSpace)

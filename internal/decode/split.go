@@ -1,6 +1,9 @@
 package decode
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 // Splitter finds where a stream can be cut into bodies that read as the whole would:
 // after a line, and never inside a CSV row, a JSON object or an array.
@@ -58,26 +61,85 @@ func (s *Splitter) Scan(chunk []byte) (cut int) {
 	return cut
 }
 
-// jsonNesting follows the brackets of JSON that may be broken.
+// Stray takes what has come since the last cut, and returns where to cut it if a quote or a bracket
+// that will never be closed seems to hold up whole lines, or else 0. That is a guess, for a pipe that has paused.
+func (s *Splitter) Stray(rest []byte) (cut int) {
+	cut = bytes.LastIndexByte(rest, '\n') + 1
+	before := bytes.LastIndexByte(rest[:max(0, cut-1)], '\n') + 1
+	last, separator := strings.TrimRight(view(rest[before:cut]), jsonSpace), string(s.csv.separator)
+	switch {
+	case before == 0:
+		return 0
+	case s.kind == CSV && s.held == 0 && !strings.Contains(last, `"`) && strings.Count(last, separator) >= strings.Count(s.Header, separator):
+		s.csv = csvQuotes{separator: s.csv.separator}
+	case s.kind == JSON && s.json.outermost == '{' && strings.HasPrefix(last, "{") && strings.HasSuffix(last, "}"):
+		s.json = jsonNesting{}
+	default:
+		return 0
+	}
+	s.Scan(rest[cut:])
+	return cut
+}
+
+// CutShort takes what has come since the last cut of a stream that will not go on,
+// and returns it without its unfinished line, so that the whole objects of an open array are kept.
+func (s *Splitter) CutShort(rest []byte) []byte {
+	if s.kind != JSON {
+		return rest[:s.Stray(rest)]
+	}
+	if s.json.depth > 0 && s.json.outermost == '[' {
+		return append(rest, "\n"+strings.Repeat("]", s.json.depth)...)
+	}
+	return rest[:bytes.LastIndexByte(rest, '\n')+1]
+}
+
+// jsonNesting follows the brackets of JSON that may be broken, or mixed with lines of text.
 type jsonNesting struct {
 	jsonQuotes
 	depth int
 	// outermost is the bracket that opened depth 1; last is the last byte that was not a space.
 	outermost, last byte
 	lineStart       bool
+	// opening holds the first bytes of a value, but for spaces, until it is known to be JSON.
+	opening []byte
+	// inText is set for the rest of a line that is not JSON, whose brackets mean nothing.
+	inText bool
 }
 
 func (n *jsonNesting) step(c byte) {
+	if n.inText {
+		n.inText, n.lineStart = c != '\n', c == '\n'
+		return
+	}
 	// No valid JSON has a brace here, so the object before it was cut short.
 	if c == '{' && n.lineStart && n.outermost == '{' && n.last != ':' && n.last != ',' && n.last != '[' {
-		n.depth = 0
+		n.depth, n.opening = 0, n.opening[:0]
 	}
 	if n.lineStart = c == '\n'; !isSpace(c) {
-		n.last = c
+		if n.last = c; (n.depth == 0 || len(n.opening) > 0) && !n.mayOpen(c) {
+			*n = jsonNesting{inText: true}
+			return
+		}
 	}
 	change := n.depthChange(c)
 	if n.depth == 0 && change > 0 {
 		n.outermost = c
 	}
 	n.depth = max(0, n.depth+change)
+}
+
+// mayOpen reports whether an object or an array of them can start with the bytes so far, and c.
+func (n *jsonNesting) mayOpen(c byte) bool {
+	if len(n.opening) == 0 && c != '{' && c != '[' {
+		return c == ',' || strings.IndexByte(byteOrderMark, c) >= 0
+	}
+	n.opening = append(n.opening, c)
+	possible, known := c == '"' || c == '}', len(n.opening) > 1
+	if n.opening[0] == '[' {
+		possible, known = opensArray(view(n.opening))
+	}
+	if known {
+		n.opening = n.opening[:0]
+	}
+	return possible || !known
 }

@@ -27,6 +27,7 @@ func TestSplitterFindsEveryPlaceAndNoOther(t *testing.T) {
 		{decode.Text, "", []string{"{\n", "\"a\r\n", "\n"}},
 		{decode.CSV, "time;msg\r\n", []string{"Title\n\ntime;msg\r\n", "1; \"a\n\"\"\nb\"\n", "2;5\" disk\n", "3;a,\"b\n"}},
 		{decode.JSON, "", []string{"{\"a\":\"}\\\"{\"}\n", "{\n\"a\": [\n{},\n{}\n]\n}\n", "[\n{}\n{}\n]\n", "text ]\n", "{\"cut\":\"a\n{}\n", "{}\n"}},
+		{decode.JSON, "", []string{"\x1b[31mred\n", "[oops\n", "{oops,\n", "[{oops\n", "a { b\n", "{} [x\n", "{}\n", "\ufeff[{\n\"a\":1}\n]\n"}},
 	} {
 		stream := strings.Join(tc.pieces, "")
 		splitter := decode.NewSplitter(tc.contentType, stream)
@@ -39,5 +40,20 @@ func TestSplitterFindsEveryPlaceAndNoOther(t *testing.T) {
 		}
 		assert.Equal(t, tc.pieces, pieces)
 		assert.Equal(t, tc.header, splitter.Header)
+	}
+}
+
+func TestSplitterGuessesAtWhatWillNeverClose(t *testing.T) {
+	for _, tc := range []struct{ contentType, head, held, freed string }{
+		{decode.CSV, "level,msg\n", "info,\"stray\ninfo,b\ninfo,c", "info,\"stray\ninfo,b\n"},
+		{decode.CSV, "level,msg\n", "info,\"a cell\nof lines\n", ""},
+		{decode.JSON, "", "{\"cut\":[1,\n{\"a\":1}\n", "{\"cut\":[1,\n{\"a\":1}\n"},
+		{decode.JSON, "", "{\n \"a\": [\n  {}\n", ""},
+		{decode.JSON, "", "[\n{}\n", ""},
+	} {
+		splitter := decode.NewSplitter(tc.contentType, tc.head)
+		splitter.Scan([]byte(tc.head))
+		assert.Zero(t, splitter.Scan([]byte(tc.held)))
+		assert.Equal(t, tc.freed, tc.held[:splitter.Stray([]byte(tc.held))])
 	}
 }

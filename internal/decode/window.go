@@ -1,13 +1,9 @@
 package decode
 
 import (
-	"bufio"
 	"errors"
 	"io"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/logbay/logbay/internal/fault"
 )
@@ -21,6 +17,7 @@ const (
 // window is the part of a body that is in memory.
 type window struct {
 	source io.Reader
+	ends   LineEnds
 	buffer []byte
 	// unread is a view of buffer, valid until the next call of more.
 	unread string
@@ -30,9 +27,19 @@ type window struct {
 	err error
 }
 
-func newWindow(body io.Reader) *window {
-	source := transform.NewReader(bufio.NewReaderSize(body, 32<<10), unicode.BOMOverride(transform.Nop))
-	return &window{source: source, line: 1}
+// newWindow reads as far as the first line feed, or the whole head.
+func newWindow(body io.Reader, wholeHead bool) (*window, error) {
+	source, err := UTF8(body)
+	if err != nil {
+		return nil, err
+	}
+	w := &window{source: source, line: 1}
+	for len(w.unread) < HeadBytes && (wholeHead || !strings.Contains(w.unread, "\n")) && w.more() {
+		continue
+	}
+	w.ends = NewLineEnds(w.unread)
+	w.unread = view(w.ends.Convert(w.buffer[:len(w.unread)]))
+	return w, nil
 }
 
 // more makes unread longer, or finds the end of the body, and reports whether it did either.
@@ -48,7 +55,7 @@ func (w *window) more() bool {
 	for filled < len(w.buffer) && w.err == nil {
 		var n int
 		n, w.err = w.source.Read(w.buffer[filled:])
-		filled += n
+		filled += len(w.ends.Convert(w.buffer[filled : filled+n]))
 	}
 	w.unread = view(w.buffer[:filled])
 	return true

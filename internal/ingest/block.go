@@ -57,7 +57,7 @@ func (b block) customFields(c *chunk) []models.Field {
 	}
 	var custom []models.Field
 	for i, field := range c.fields {
-		if allFit[i] == "" {
+		if allFit[i] == "" && field.lines > 0 {
 			custom = append(custom, models.Field{Name: field.name, Kind: uint8(field.kind)})
 		}
 	}

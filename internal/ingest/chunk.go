@@ -10,7 +10,7 @@ import (
 	"github.com/logbay/logbay/models"
 )
 
-// chunkBytes is the size at which a request's lines go to the writer while the rest is still being read.
+// chunkBytes is the largest size at which a request's lines go to the writer while the rest is still being read.
 const chunkBytes = 8 << 20
 
 // chunk is consecutive lines of one request. It keeps them in a few flat slices, which the
@@ -23,6 +23,10 @@ type chunk struct {
 	index  map[fieldKey]int32
 	// nameBytes is the memory that fields and index take.
 	nameBytes int
+	// sizeClass is which of the chunkSizes it may fill.
+	sizeClass int
+	// days is about how many its lines cover. It is 0 for all but a backfill.
+	days int
 
 	zone *time.Location
 	// claim is set if the request has a key. Its offsets count from the start of the chunk.
@@ -61,7 +65,7 @@ type fieldUse struct {
 
 func (c *chunk) reset() {
 	clear(c.index)
-	*c = chunk{text: c.text[:0], lines: c.lines[:0], cells: c.cells[:0], fields: c.fields[:0], index: c.index}
+	*c = chunk{text: c.text[:0], lines: c.lines[:0], cells: c.cells[:0], fields: c.fields[:0], index: c.index, sizeClass: c.sizeClass}
 }
 
 func (c *chunk) size() int {

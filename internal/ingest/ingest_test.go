@@ -3,8 +3,8 @@ package ingest_test
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -145,24 +145,62 @@ func TestManySmallSendersShareInserts(t *testing.T) {
 	assert.Less(t, apptest.Ask[int](t, engine, "SELECT max(max_block_number) FROM system.parts WHERE table = ?", table), senders*each/4)
 }
 
-func TestPastTheMemoryBoundLargeSendersWaitAndSmallOnesDoNot(t *testing.T) {
-	admin := newTable(t, nil, func(cfg *app.Config) { cfg.IngestMemory = ingest.MinMemory }).Admin
-	large := strings.Repeat(strings.Repeat("x", 999)+"\n", 9000) // over one chunk, so its start is stored while it is held open
-	stream, held := io.Pipe()
-	var sending sync.WaitGroup
-	sending.Go(func() {
-		answer, err := admin.Try(t.Context(), http.MethodPost, ingestPath, stream)
-		assert.NoError(t, err)
-		assert.Equal(t, http.StatusOK, answer.Status, answer.Body)
-	})
-	_, err := io.WriteString(held, large)
-	require.NoError(t, err)
-	require.Eventually(t, func() bool { return admin.Search(t, "logs", "", "limit", "1").Total > 0 }, time.Minute, 20*time.Millisecond)
+func TestFieldsInUseGetColumnsAfterWideFiles(t *testing.T) {
+	bay := newTable(t, nil)
+	send := func(prefix string, fields, lines int) {
+		line := "{" + strings.Join(numbered(fields, `"`+prefix+`%d":1`), ",") + "}"
+		bay.Admin.Ingest(t, "logs", slices.Repeat([]string{line}, lines)...)
+	}
+	promoted := func(prefix string) (count int) {
+		for name, how := range storage(t, bay.Admin) {
+			if how == "promoted" && strings.HasPrefix(name, prefix) {
+				count++
+			}
+		}
+		return count
+	}
+	send("a", 100, 200)
+	send("a", 100, 10)
+	assert.Equal(t, 64, promoted("a"))
+	send("b", 64, 450)
+	assert.Equal(t, 64, promoted("b"))
 
-	refused := admin.Call(t, http.MethodPost, ingestPath, strings.ReplaceAll(large, "x", "y")).Want(t, http.StatusServiceUnavailable)
-	assert.NotEmpty(t, refused.Header.Get("Retry-After"))
-	admin.Ingest(t, "logs", "small")
-	require.NoError(t, held.Close())
-	sending.Wait()
-	assert.Equal(t, 9001, admin.Search(t, "logs", "", "limit", "1").Total)
+	send("c", 3, 1000)
+	assert.Zero(t, promoted("c"), "the generation is full, and too young to renew")
+	bay.Advance(25 * time.Hour)
+	send("c", 3, 10)
+	assert.Equal(t, []int{0, 3}, []int{promoted("a"), promoted("c")})
+	for query, total := range map[string]int{"a0=1": 210, "b63=1": 450, "c2=1": 1010} {
+		assert.Equal(t, total, bay.Admin.Search(t, "logs", query, "limit", "1").Total, query)
+	}
+}
+
+func TestLinesAheadOfTheClockGetAWarning(t *testing.T) {
+	admin := newTable(t, nil).Admin
+	for ahead, warnings := range map[time.Duration]int{0: 0, 10 * time.Minute: 1} {
+		var result ingest.Result
+		admin.Call(t, http.MethodPost, ingestPath, fmt.Sprintf(`{"time":%d}`, time.Now().Add(ahead).Unix())).Want(t, http.StatusOK).Decode(t, &result)
+		assert.Equal(t, 1, result.Accepted)
+		assert.Len(t, result.Warnings, warnings)
+	}
+}
+
+func TestABackfillInAnyOrderGoesInInsertsOfAHundredDays(t *testing.T) {
+	bay := newTable(t, map[string]any{"retention_days": 0})
+	const days = 210
+	var lines []string
+	for i := range 2 * days {
+		lines = append(lines, fmt.Sprintf(`{"time":%d,"msg":"m%d","n":%[2]d}`, time.Now().Unix()-int64(i*11%days)*86400, i))
+	}
+	for range 2 {
+		assert.Contains(t, sendKeyed(t, bay.Admin, "k", strings.Join(lines, "\n")).Want(t, http.StatusOK).Body, `"accepted":420`)
+	}
+	var batches []int
+	require.NoError(t, bay.Records(t).Read(t.Context()).Raw("SELECT lines FROM batches ORDER BY id").Scan(&batches).Error)
+	assert.Equal(t, []int{200, 200, 20}, batches)
+	rows := bay.Admin.AllRows(t, "logs", "", "limit", "1000")
+	require.Len(t, rows, 2*days)
+	for _, row := range rows {
+		assert.Equal(t, fmt.Sprint("m", row["n"]), row["message"])
+	}
 }

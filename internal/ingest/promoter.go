@@ -19,9 +19,12 @@ const (
 	windowLines = 100_000
 	windowNames = 10_000
 	sampleSize  = 1024
+	// A field gets no column while so many that have one are at least half as frequent. Columns that
+	// are no longer used, such as those of one wide file, do not count.
+	maxRivals = 64
 )
 
-// promoter watches the fields that go to a table's maps.
+// promoter watches the fields that no declared column takes.
 type promoter struct {
 	lines int
 	usage map[fieldKey]*usage
@@ -36,15 +39,13 @@ type usage struct {
 	distinct map[uint64]struct{}
 }
 
-// observe counts chunks, and returns the fields that now deserve a column, most frequent first.
-func (p *promoter) observe(generation *catalog.Generation, chunks []*chunk) []models.Column {
-	if len(generation.Promoted) >= catalog.MaxPromoted {
-		return nil
-	}
+// observe counts chunks. It returns the fields that now deserve a column, most frequent first,
+// and the promoted ones that are far less frequent than those.
+func (p *promoter) observe(generation *catalog.Generation, chunks []*chunk) (due, idle []models.Column) {
 	if p.usage == nil || p.lines > windowLines || len(p.usage) >= windowNames {
 		*p = promoter{usage: map[fieldKey]*usage{}}
 	}
-	var due []fieldKey
+	var frequent []fieldKey
 	for _, c := range chunks {
 		p.lines += len(c.lines)
 	}
@@ -55,8 +56,12 @@ func (p *promoter) observe(generation *catalog.Generation, chunks []*chunk) []mo
 			if use == nil {
 				continue
 			}
-			if use.lines += field.lines; use.lines >= promoteLines && float64(use.lines) >= promoteShare*float64(p.lines) && !slices.Contains(due, field.fieldKey) {
-				due = append(due, field.fieldKey)
+			use.lines += field.lines
+			if _, promoted := generation.PromotedColumn(field.name, field.kind); promoted {
+				continue
+			}
+			if use.lines >= promoteLines && float64(use.lines) >= promoteShare*float64(p.lines) && !slices.Contains(frequent, field.fieldKey) {
+				frequent = append(frequent, field.fieldKey)
 			}
 			if field.kind == record.String && use.changes < sampleSize {
 				sampled[i] = use
@@ -68,19 +73,23 @@ func (p *promoter) observe(generation *catalog.Generation, chunks []*chunk) []mo
 			}
 		}
 	}
-	slices.SortStableFunc(due, func(a, b fieldKey) int { return cmp.Compare(p.usage[b].lines, p.usage[a].lines) })
-	columns := make([]models.Column, len(due))
-	for i, key := range due {
-		columns[i] = models.Column{Name: key.name, Type: p.usage[key].columnType(key.kind)}
+	slices.SortStableFunc(frequent, func(a, b fieldKey) int { return cmp.Compare(p.usage[b].lines, p.usage[a].lines) })
+	for _, key := range frequent {
+		rarer := slices.DeleteFunc(slices.Clone(generation.Promoted), func(column models.Column) bool {
+			use := p.usage[fieldKey{column.Name, catalog.KindOf(column.Type)}]
+			return use != nil && 2*use.lines >= p.usage[key].lines
+		})
+		if len(generation.Promoted)-len(rarer)+len(due) >= maxRivals {
+			break
+		}
+		due, idle = append(due, models.Column{Name: key.name, Type: p.usage[key].columnType(key.kind)}), rarer
 	}
-	return columns
+	return due, idle
 }
 
-// usageOf is nil for a field that has a column or can have none.
+// usageOf is nil for a field that cannot be promoted.
 func (p *promoter) usageOf(generation *catalog.Generation, field fieldUse) *usage {
-	_, declared := generation.Declared(field.name)
-	_, promoted := generation.PromotedColumn(field.name, field.kind)
-	if declared || promoted || field.kind == record.Array {
+	if _, declared := generation.Declared(field.name); declared || field.kind == record.Array {
 		return nil
 	}
 	if p.usage[field.fieldKey] == nil && (len(p.usage) < windowNames || field.lines >= promoteLines) {

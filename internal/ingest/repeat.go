@@ -3,11 +3,13 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/logbay/logbay/internal/decode"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/models"
 )
@@ -51,23 +53,32 @@ type repeat struct {
 	// stored and checks hold what is still ahead, in order.
 	stored []models.Run
 	checks []models.Claim
+	// total is the number of lines in the whole request, once some try has read to its end.
+	total         int64
+	totalRecorded bool
 }
 
-func newRepeat(key, domain string, earlier []models.Claim) *repeat {
+// newRepeat takes the parameters that decide what the lines become, and so are part of the request.
+func newRepeat(key string, earlier []models.Claim, parameters ...string) *repeat {
 	r := &repeat{key: key, digest: xxhash.New(), checks: earlier}
-	_, _ = r.digest.WriteString(domain + "\n") // a hash takes any input
+	fmt.Fprintf(r.digest, "%q", parameters)
 	for _, claim := range earlier {
-		r.stored = append(r.stored, claim.Runs...)
+		r.stored, r.total = append(r.stored, claim.Runs...), max(r.total, claim.Total)
 	}
+	r.totalRecorded = r.total > 0
 	slices.SortFunc(r.stored, func(a, b models.Run) int { return cmp.Compare(a.Line, b.Line) })
 	slices.SortFunc(r.checks, func(a, b models.Claim) int { return cmp.Compare(a.Through, b.Through) })
 	return r
 }
 
 // next moves on to the request's next line, and reports whether that is already stored.
-func (r *repeat) next(raw []byte) (stored bool, err error) {
-	r.line++
-	_, _ = r.digest.Write(raw)
+func (r *repeat) next(line *decode.Line) (stored bool, err error) {
+	if r.line++; r.line == 1 {
+		fmt.Fprintf(r.digest, "%q", line.Header)
+	} else if r.line == r.total+1 {
+		return false, reusedKey()
+	}
+	_, _ = r.digest.Write(line.Raw) // a hash takes any input
 	_, _ = r.digest.WriteString("\n")
 	for ; len(r.checks) > 0 && r.checks[0].Through == r.line; r.checks = r.checks[1:] {
 		if r.checks[0].Digest != int64(r.digest.Sum64()) {
@@ -82,15 +93,17 @@ func (r *repeat) next(raw []byte) (stored bool, err error) {
 
 // end fails if an earlier request with the key was longer.
 func (r *repeat) end() error {
-	if len(r.checks) > 0 {
+	if len(r.checks) > 0 || r.line < r.total {
 		return reusedKey()
 	}
+	r.total = r.line
 	return nil
 }
 
 // seal completes a claim for the lines so far.
 func (r *repeat) seal(claim *models.Claim) {
 	claim.Key, claim.Through, claim.Digest = r.key, r.line, int64(r.digest.Sum64())
+	claim.Total, r.totalRecorded = r.total, r.total > 0
 }
 
 // Answering 200 here would lose the new lines without a word.

@@ -48,10 +48,19 @@ func TestARepeatStoresNothingTwiceForADay(t *testing.T) {
 func TestAKeyForOtherLinesIsRefused(t *testing.T) {
 	admin := newTable(t, nil).Admin
 	sendKeyed(t, admin, "k", "one\ntwo").Want(t, http.StatusOK)
-	for _, other := range []string{"one\nthree", "one", "zero\none\ntwo"} {
+	for _, other := range []string{"one\nthree", "one", "zero\none\ntwo", "one\ntwo\nthree"} {
 		assert.Contains(t, sendKeyed(t, admin, "k", other).Want(t, http.StatusConflict).Body, "other lines")
 	}
+	admin.Call(t, http.MethodPost, ingestPath+"?tz=Asia/Tokyo", "one\ntwo", "Idempotency-Key", "k").Want(t, http.StatusConflict)
 	assert.Equal(t, 2, admin.Search(t, "logs", "").Total)
+
+	admin.Call(t, http.MethodPost, ingestPath, "msg,a\nx,1", "Idempotency-Key", "csv", "Content-Type", "text/csv").Want(t, http.StatusOK)
+	admin.Call(t, http.MethodPost, ingestPath, "msg,b\nx,1", "Idempotency-Key", "csv", "Content-Type", "text/csv").Want(t, http.StatusConflict)
+
+	// These lines fill their chunk, which is then written before the body's end is seen.
+	full := strings.Repeat(strings.Repeat("x", 4<<20)+"\n", 2)
+	sendKeyed(t, admin, "full", full).Want(t, http.StatusOK)
+	sendKeyed(t, admin, "full", full+"more").Want(t, http.StatusConflict)
 }
 
 func TestARepeatOfABrokenRequestStoresTheRest(t *testing.T) {

@@ -19,8 +19,8 @@ type Request struct {
 	IdempotencyKey  string `header:"Idempotency-Key"`
 
 	Body io.Reader
-	// Size is the length of Body, or -1 if that is not known.
-	Size int64
+	// FileName is set for an uploaded file, whose name and first bytes then stand for ContentType.
+	FileName string
 }
 
 // Result says what became of a Request's lines. The accepted ones are on disk.

@@ -10,8 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/decode"
@@ -32,18 +30,17 @@ type Config struct {
 // Service writes logs for those who may.
 type Service struct {
 	cfg       Config
-	admission admission
+	admission *admission
 	keys      keyLocks
 	writers   sync.Map // table id to *writer
-	spare     sync.Pool
+	chunks    chunkStore
 	working   sync.WaitGroup
 }
 
 // New returns a Service.
 func New(cfg Config) *Service {
-	s := &Service{cfg: cfg}
-	s.admission.bytes = semaphore.NewWeighted(max(cfg.Memory, MinMemory))
-	s.spare.New = func() any { return &chunk{index: map[fieldKey]int32{}} }
+	s := &Service{cfg: cfg, admission: newAdmission(max(cfg.Memory, MinMemory))}
+	s.chunks.memory = s.admission.bytes
 	return s
 }
 
@@ -65,10 +62,10 @@ func (s *Service) Ingest(ctx context.Context, who access.Principal, req Request)
 		return Result{}, err
 	}
 	options := decode.Options{
-		ContentType: req.ContentType, Format: req.Format, Zone: zone, Now: s.cfg.Now(), CoreKeys: table.Settings.CoreKeys,
+		ContentType: req.ContentType, FileName: req.FileName, Format: req.Format, Zone: zone, Now: s.cfg.Now(), CoreKeys: table.Settings.CoreKeys,
 		Domain: cmp.Or(grant.Domain(), req.Domain), DefaultDomain: req.DefaultDomain, DefaultHost: req.DefaultHost,
 	}
-	u := &upload{table: table, writer: s.writerOf(table.ID), spare: &s.spare, zone: zone, now: options.Now, result: Result{Errors: []LineError{}}}
+	u := &upload{table: table, writer: s.writerOf(table.ID), store: &s.chunks, zone: zone, now: options.Now, result: Result{Errors: []LineError{}}}
 
 	if key := req.IdempotencyKey; key != "" {
 		if len(key) > maxKeyBytes {
@@ -83,7 +80,7 @@ func (s *Service) Ingest(ctx context.Context, who access.Principal, req Request)
 		if err != nil {
 			return Result{}, err
 		}
-		u.repeat = newRepeat(key, options.Domain, earlier)
+		u.repeat = newRepeat(key, earlier, options.Domain, req.DefaultDomain, req.DefaultHost, req.Zone, cmp.Or(req.Format, decode.FormatAuto))
 		for _, claim := range earlier {
 			u.cover(claim.Arrival)
 		}
@@ -95,27 +92,28 @@ func (s *Service) Ingest(ctx context.Context, who access.Principal, req Request)
 }
 
 func (s *Service) receive(ctx context.Context, req Request, options decode.Options, u *upload) error {
-	plain, err := decode.Decompress(req.Body, req.ContentEncoding)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = plain.Close() }()
-	if req.ContentEncoding != "" {
-		req.Size = -1
-	}
-	admitted, err := s.admission.admit(ctx, plain, req.Size)
-	if err != nil {
-		return err
-	}
+	admitted, err := s.admission.admit(ctx, req.Body, req.ContentEncoding)
 	defer admitted.release()
-	u.chunkBytes = admitted.chunkBytes
-	defer func() { _ = u.wait() }() // after a failure, which is the one to report
-	warnings, err := decode.Read(admitted.body, options, u.add)
+	if err != nil {
+		return err
+	}
+	defer u.abandon()
+	warnings, err := read(ctx, admitted, options, u)
 	if err != nil {
 		return err
 	}
 	u.result.Warnings = append([]string{}, warnings...)
-	return u.finish()
+	return u.finish(ctx)
+}
+
+func read(ctx context.Context, admitted *ticket, options decode.Options, u *upload) (warnings []string, err error) {
+	defer admitted.closeBody()
+	if admitted.small {
+		return decode.Read(admitted.plain, options, u.add)
+	}
+	body := pace(ctx, admitted, u)
+	defer func() { err = cmp.Or(body.stop(), err) }()
+	return decode.Read(body, options, u.add)
 }
 
 func notePartial(err error, written int) error {

@@ -1,8 +1,8 @@
 package ingest
 
 import (
+	"context"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/logbay/logbay/internal/catalog"
@@ -10,26 +10,30 @@ import (
 	"github.com/logbay/logbay/models"
 )
 
+// clockSlack is how far ahead a line may be without a warning. It turns up in searches before anyone misses it.
+const clockSlack = 5 * time.Second
+
 // upload takes one request's lines to the writer, and keeps the account of them.
 type upload struct {
-	table      *catalog.Table
-	writer     *writer
-	spare      *sync.Pool
-	zone       *time.Location
-	now        time.Time
-	repeat     *repeat // nil without a key
-	chunkBytes int
+	table  *catalog.Table
+	writer *writer
+	store  *chunkStore
+	zone   *time.Location
+	now    time.Time
+	repeat *repeat // nil without a key
 
 	// filling is read into while writing is on its way to disk.
 	filling, writing *chunk
-	written          int
+	// nextSize is the size of chunk to ask for: a sender who has just filled one will fill another.
+	nextSize         int
+	flushes, written int
 	oldest, newest   int64
 	result           Result
 }
 
 func (u *upload) add(line *decode.Line) error {
 	if u.repeat != nil {
-		stored, err := u.repeat.next(line.Raw)
+		stored, err := u.repeat.next(line)
 		if err != nil {
 			return err
 		}
@@ -47,7 +51,7 @@ func (u *upload) add(line *decode.Line) error {
 		return nil
 	}
 	if u.filling == nil {
-		u.filling = u.spare.Get().(*chunk)
+		u.filling = u.store.take(u.nextSize)
 		if u.filling.zone = u.zone; u.repeat != nil {
 			u.filling.claim = &models.Claim{}
 		}
@@ -57,7 +61,8 @@ func (u *upload) add(line *decode.Line) error {
 	}
 	u.filling.add(&line.Record)
 	u.accept(line.Record.Time)
-	if u.filling.size() >= u.chunkBytes {
+	if u.filling.size() >= bytesOfSize(u.filling.sizeClass) && !u.store.enlarge(u.filling) {
+		u.nextSize = u.filling.sizeClass
 		return u.flush()
 	}
 	return nil
@@ -100,43 +105,86 @@ func (u *upload) flush() error {
 	if u.repeat != nil {
 		u.repeat.seal(u.filling.claim)
 	}
-	u.writing, u.filling = u.filling, nil
-	u.writer.submit(u.writing)
+	c := u.filling
+	u.filling, u.flushes = nil, u.flushes+1
+	if c.days = int((u.newest - u.oldest) / dayNanos); c.days >= maxInsertDays {
+		return u.writeBackfill(c)
+	}
+	u.writing = c
+	u.writer.submit(c)
 	return nil
 }
 
-// wait does not end with the request: its key and its memory must be held until the outcome is known.
+func (u *upload) writeBackfill(c *chunk) error {
+	defer u.store.giveBack(c)
+	for _, piece := range c.byDays() {
+		u.writer.submit(piece)
+		if err := u.outcome(piece); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (u *upload) wait() error {
 	c := u.writing
 	if c == nil {
 		return nil
 	}
+	u.writing = nil
+	defer u.store.giveBack(c)
+	return u.outcome(c)
+}
+
+// outcome does not end with the request: its key and its memory must be held until the outcome is known.
+func (u *upload) outcome(c *chunk) error {
 	err := <-c.done
 	if err == nil {
 		u.written += len(c.lines)
 		u.cover(c.arrival)
 	}
-	u.writing = nil
-	c.reset()
-	u.spare.Put(c)
 	return err
 }
 
+// drain writes all lines so far, after which the upload holds no chunk.
+func (u *upload) drain() error {
+	u.nextSize = 0
+	if err := u.flush(); err != nil {
+		return err
+	}
+	return u.wait()
+}
+
+// abandon gives back what the upload still holds after a failure, which is the one to report.
+func (u *upload) abandon() {
+	_ = u.wait()
+	if u.filling != nil {
+		u.store.giveBack(u.filling)
+	}
+}
+
 // finish writes what is left, once the whole body has been read.
-func (u *upload) finish() error {
+func (u *upload) finish(ctx context.Context) error {
 	if u.repeat != nil {
 		if err := u.repeat.end(); err != nil {
 			return err
 		}
 	}
-	if err := u.flush(); err != nil {
+	if err := u.drain(); err != nil {
 		return err
 	}
-	if err := u.wait(); err != nil {
-		return err
+	if u.repeat != nil && !u.repeat.totalRecorded && u.result.Accepted > 0 {
+		if err := u.writer.catalog.EndClaims(ctx, u.table.ID, u.repeat.key, u.repeat.total); err != nil {
+			return err
+		}
 	}
 	if u.oldest != 0 {
 		u.result.Oldest, u.result.Newest = time.Unix(0, u.oldest).UTC(), time.Unix(0, u.newest).UTC()
+	}
+	if ahead := u.result.Newest.Sub(u.writer.now()); ahead > clockSlack {
+		u.result.Warnings = append(u.result.Warnings, fmt.Sprintf(
+			"Some lines lie in the future (the newest by %s), so a search that ends at now leaves them out until then. Check the sender's clock and time zone.",
+			ahead.Round(time.Second)))
 	}
 	return nil
 }

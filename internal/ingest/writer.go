@@ -55,9 +55,12 @@ func (w *writer) then(change func()) {
 	if len(w.waiting) == 0 || w.opening || !room {
 		return
 	}
-	taken, size := 1, w.waiting[0].size()
-	for ; taken < len(w.waiting) && size+w.waiting[taken].size() <= batchBytes; taken++ {
-		size += w.waiting[taken].size()
+	taken, size, days := 1, w.waiting[0].size(), w.waiting[0].days
+	for _, next := range w.waiting[1:] {
+		if size+next.size() > batchBytes || days+next.days > maxInsertDays {
+			break
+		}
+		taken, size, days = taken+1, size+next.size(), days+next.days
 	}
 	chunks := w.waiting[:taken:taken]
 	w.waiting, w.waitingBytes = append([]*chunk(nil), w.waiting[taken:]...), w.waitingBytes-size
@@ -90,8 +93,9 @@ func (w *writer) open(ctx context.Context, chunks []*chunk, rushed bool) (*catal
 	if err != nil {
 		return nil, err
 	}
-	if due := w.promoter.observe(table.Current(), chunks); len(due) > 0 {
-		if err := w.catalog.Promote(ctx, w.tableID, due); err != nil {
+	now := w.now()
+	if due, idle := w.promoter.observe(table.Current(), chunks); len(due) > 0 && table.Current().CanPromote(now) {
+		if err := w.catalog.Promote(ctx, w.tableID, due, idle, now); err != nil {
 			w.log.Warn("frequent fields stay in their maps for now", "table", table.Name, "err", err)
 			w.promoter = promoter{}
 		}
@@ -99,7 +103,7 @@ func (w *writer) open(ctx context.Context, chunks []*chunk, rushed bool) (*catal
 			return nil, err
 		}
 	}
-	now := w.now()
+	now = w.now()
 	w.lastArrival = max(w.lastArrival, now.UnixNano()) // a clock that steps back must not reorder a file
 	batch := block{table, chunks}.batch(w.lastArrival)
 	batch.Rushed = rushed

@@ -16,7 +16,7 @@ func insertSettings() []ch.Setting {
 		ch.SettingInt("async_insert", 0), ch.SettingInt("insert_deduplicate", 0),
 		// One block gains nothing from being handed between threads.
 		ch.SettingInt("max_threads", 1), ch.SettingInt("max_insert_threads", 1),
-		// A backfill may cover any number of days.
+		// The writer bounds the days of an insert, but each may have several classes.
 		ch.SettingInt("max_partitions_per_insert_block", 0),
 	}
 }

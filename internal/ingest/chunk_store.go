@@ -1,0 +1,61 @@
+package ingest
+
+import (
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+)
+
+const (
+	// Each size of chunk is four times the one before, from leastChunkBytes up to chunkBytes.
+	chunkSizes      = 4
+	leastChunkBytes = chunkBytes >> (2 * (chunkSizes - 1))
+)
+
+// chunkStore lends chunks. The smallest are part of a request's own share, and the others count against the memory.
+// Each size has its own pool, or a request for a few lines could sit on the buffers of the largest.
+type chunkStore struct {
+	memory *semaphore.Weighted
+	spare  [chunkSizes]sync.Pool
+}
+
+func bytesOfSize(size int) int { return leastChunkBytes << (2 * size) }
+
+// take returns the largest chunk, up to that size, for which there is room. There is none while a request waits to get in.
+func (s *chunkStore) take(size int) *chunk {
+	for size > 0 && !s.memory.TryAcquire(int64(bytesOfSize(size))) {
+		size--
+	}
+	return s.fromPool(size)
+}
+
+func (s *chunkStore) fromPool(size int) *chunk {
+	if c, ok := s.spare[size].Get().(*chunk); ok {
+		return c
+	}
+	return &chunk{index: map[fieldKey]int32{}, sizeClass: size}
+}
+
+// enlarge moves a chunk's lines into the buffers of the next size, if there is one and there is room for it.
+func (s *chunkStore) enlarge(c *chunk) bool {
+	if c.sizeClass == chunkSizes-1 || !s.memory.TryAcquire(int64(bytesOfSize(c.sizeClass+1))) {
+		return false
+	}
+	other := s.fromPool(c.sizeClass + 1)
+	c.text, other.text = append(other.text, c.text...), c.text
+	c.lines, other.lines = append(other.lines, c.lines...), c.lines
+	c.cells, other.cells = append(other.cells, c.cells...), c.cells
+	c.sizeClass, other.sizeClass = other.sizeClass, c.sizeClass
+	s.giveBack(other)
+	return true
+}
+
+func (s *chunkStore) giveBack(c *chunk) {
+	if c.sizeClass > 0 {
+		s.memory.Release(int64(bytesOfSize(c.sizeClass)))
+	}
+	if cap(c.text) <= 2*bytesOfSize(c.sizeClass) { // a long line may have stretched it
+		c.reset()
+		s.spare[c.sizeClass].Put(c)
+	}
+}
