@@ -110,19 +110,27 @@ func textEncoding(head string) (wide encoding.Encoding, mark int) {
 // looksLikeUTF16 takes the place of the low byte in a pair. Logs in any language hold much ASCII, whose
 // high bytes are zero. UTF-8 that has some zero bytes has them in both places, and its line feeds are bare.
 func looksLikeUTF16(head string, low int) bool {
-	var ascii, zeroLow, lineFeeds int
+	var ascii, zeroLow, lineEnds int
 	for i := 0; i+1 < len(head); i += 2 {
-		switch {
-		case head[i+low] == 0:
+		switch c := head[i+low]; {
+		case c == 0:
 			zeroLow++
 		case head[i+1-low] == 0:
-			if ascii++; head[i+low] == '\n' {
-				lineFeeds++
+			if ascii++; c == '\n' || c == '\r' {
+				lineEnds++
 			}
 		}
 	}
-	pairs := len(head) / 2
-	return ascii >= 2 && 8*zeroLow <= ascii && (10*ascii >= 9*pairs || 8*ascii >= pairs && (lineFeeds > 0 || !strings.Contains(head, "\n") && 3*ascii >= pairs))
+	share := float64(ascii) / float64(len(head)/2)
+	switch {
+	case ascii < 2 || 8*zeroLow > ascii:
+		return false
+	case lineEnds > 0:
+		return share >= 0.1
+	case strings.Contains(head, "\n"):
+		return share >= 0.9
+	}
+	return share >= 0.4
 }
 
 // LineEnds turns the line ends of a text that has only carriage returns into line feeds.
