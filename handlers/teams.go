@@ -11,24 +11,14 @@ import (
 
 // ListTeams lists the caller's teams.
 func (h *Handlers) ListTeams(c echo.Context) error {
-	teams, err := h.accounts.Teams(c.Request().Context(), principal(c))
-	if err != nil {
-		return err
-	}
-	return sendList(c, "teams", teams)
+	return sendListing(c, "teams", h.accounts.FindTeams)
 }
 
 // CreateTeam founds a team.
 func (h *Handlers) CreateTeam(c echo.Context) error {
-	var req accounts.TeamRequest
-	if err := bindJSON(c, &req); err != nil {
-		return err
-	}
-	team, err := h.accounts.CreateTeam(c.Request().Context(), principal(c), req)
-	if err != nil {
-		return err
-	}
-	return sendJSON(c, http.StatusCreated, team)
+	return answerJSON(c, http.StatusCreated, func(req accounts.TeamRequest) (any, error) {
+		return h.accounts.CreateTeam(c.Request().Context(), principal(c), req)
+	})
 }
 
 // GetTeam returns a team with its members.
@@ -40,26 +30,35 @@ func (h *Handlers) GetTeam(c echo.Context) error {
 	return sendJSON(c, http.StatusOK, team)
 }
 
+type roleBody struct {
+	Role models.Role `json:"role"`
+}
+
 // SetMember adds a member, or changes their role.
 func (h *Handlers) SetMember(c echo.Context) error {
-	var body struct {
-		Role models.Role `json:"role"`
-	}
-	if err := bindJSON(c, &body); err != nil {
-		return err
-	}
-	req := accounts.MemberRequest{Email: c.Param("email"), Role: body.Role}
-	member, err := h.accounts.SetMember(c.Request().Context(), principal(c), c.Param("team"), req)
-	if err != nil {
-		return err
-	}
-	return sendJSON(c, http.StatusOK, member)
+	return answerJSON(c, http.StatusOK, func(body roleBody) (any, error) {
+		return h.accounts.SetMember(c.Request().Context(), principal(c), c.Param("team"), accounts.MemberRequest{Email: c.Param("email"), Role: body.Role})
+	})
 }
 
 // RemoveMember takes a user out of a team.
 func (h *Handlers) RemoveMember(c echo.Context) error {
-	if err := h.accounts.RemoveMember(c.Request().Context(), principal(c), c.Param("team"), c.Param("email")); err != nil {
-		return err
-	}
-	return c.NoContent(http.StatusNoContent)
+	return noContent(c, h.accounts.RemoveMember(c.Request().Context(), principal(c), c.Param("team"), c.Param("email")))
+}
+
+// ListGroups lists the groups of single sign-on that have a role in a team.
+func (h *Handlers) ListGroups(c echo.Context) error {
+	return sendTeamList(c, "groups", h.accounts.Groups)
+}
+
+// SetGroup gives a group a role in a team.
+func (h *Handlers) SetGroup(c echo.Context) error {
+	return answerJSON(c, http.StatusOK, func(body roleBody) (any, error) {
+		return h.accounts.SetGroup(c.Request().Context(), principal(c), c.Param("team"), accounts.GroupRequest{Group: c.Param("group"), Role: body.Role})
+	})
+}
+
+// RemoveGroup takes a group's role away.
+func (h *Handlers) RemoveGroup(c echo.Context) error {
+	return noContent(c, h.accounts.RemoveGroup(c.Request().Context(), principal(c), c.Param("team"), c.Param("group")))
 }

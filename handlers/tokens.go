@@ -19,21 +19,43 @@ func (h *Handlers) ListTokens(c echo.Context) error {
 
 // CreateToken makes an ingest token. Only this answer holds its secret.
 func (h *Handlers) CreateToken(c echo.Context) error {
-	var req accounts.TokenRequest
-	if err := bindJSON(c, &req); err != nil {
-		return err
-	}
-	token, err := h.accounts.CreateToken(c.Request().Context(), principal(c), c.Param("table"), req)
-	if err != nil {
-		return err
-	}
-	return sendJSON(c, http.StatusCreated, token)
+	return answerJSON(c, http.StatusCreated, func(req accounts.TokenRequest) (any, error) {
+		return h.accounts.CreateToken(c.Request().Context(), principal(c), c.Param("table"), req)
+	})
 }
 
 // RevokeToken deletes an ingest token.
 func (h *Handlers) RevokeToken(c echo.Context) error {
-	if err := h.accounts.RevokeToken(c.Request().Context(), principal(c), c.Param("table"), c.Param("token")); err != nil {
+	return noContent(c, h.accounts.RevokeToken(c.Request().Context(), principal(c), c.Param("table"), c.Param("token")))
+}
+
+// AdoptToken makes the caller answer for an ingest token.
+func (h *Handlers) AdoptToken(c echo.Context) error {
+	return noContent(c, h.accounts.AdoptToken(c.Request().Context(), principal(c), c.Param("table"), c.Param("token")))
+}
+
+// ListLeftoverTokens lists a team's ingest tokens whose creators are gone.
+func (h *Handlers) ListLeftoverTokens(c echo.Context) error {
+	return sendTeamList(c, "tokens", h.accounts.LeftoverTokens)
+}
+
+// ListAPITokens lists the caller's API tokens, without their secrets.
+func (h *Handlers) ListAPITokens(c echo.Context) error {
+	tokens, err := h.accounts.APITokens(c.Request().Context(), principal(c))
+	if err != nil {
 		return err
 	}
-	return c.NoContent(http.StatusNoContent)
+	return sendList(c, "tokens", tokens)
+}
+
+// CreateAPIToken makes an API token. Only this answer holds its secret.
+func (h *Handlers) CreateAPIToken(c echo.Context) error {
+	return answerJSON(c, http.StatusCreated, func(req accounts.APITokenRequest) (any, error) {
+		return h.accounts.CreateAPIToken(c.Request().Context(), principal(c), req)
+	})
+}
+
+// RevokeAPIToken deletes one of the caller's API tokens.
+func (h *Handlers) RevokeAPIToken(c echo.Context) error {
+	return noContent(c, h.accounts.RevokeAPIToken(c.Request().Context(), principal(c), c.Param("token")))
 }

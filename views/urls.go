@@ -18,7 +18,5 @@ func readURL(table, call string) string {
 // TeamURL is the address of a team's page.
 func TeamURL(team string) string { return "/teams/" + url.PathEscape(team) }
 
-func memberURL(team, email string) string { return TeamURL(team) + "/members/" + url.PathEscape(email) }
-
 // newTableURL lies outside /tables, where any name may be a table's.
 const newTableURL = "/new-table"

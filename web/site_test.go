@@ -36,7 +36,7 @@ func newSite(t *testing.T, cfg web.Config) site {
 	control, err := access.New(db, time.Now)
 	require.NoError(t, err)
 	s := site{log: &bytes.Buffer{}}
-	cfg.Accounts = accounts.New(db, control, []byte("secret"), time.Now)
+	cfg.Accounts = accounts.New(accounts.Config{Meta: db, Access: control, Secret: []byte("secret"), Now: time.Now})
 	cfg.Log, cfg.Metrics = slog.New(slog.NewTextHandler(s.log, nil)), prometheus.NewRegistry()
 	require.NoError(t, cfg.Accounts.EnsureAdmin(context.Background(), adminEmail, password))
 	session, err := cfg.Accounts.Login(context.Background(), "", accounts.LoginRequest{Email: adminEmail, Password: password})

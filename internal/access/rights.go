@@ -72,7 +72,7 @@ func (c *Control) tokenRights(ctx context.Context, id string) (rights, error) {
 
 func (c *Control) userRights(ctx context.Context, id int64) (rights, error) {
 	r := rights{teams: map[string]TeamRole{}, tables: map[string]Grant{}}
-	if err := c.db.Read(ctx).Omit("password_hash").Take(&r.user, "id = ?", id).Error; err != nil {
+	if err := c.db.Read(ctx).Omit("password_hash").Take(&r.user, "id = ? AND NOT disabled", id).Error; err != nil {
 		return r, err
 	}
 

@@ -1,6 +1,7 @@
 package accounts_test
 
 import (
+	"regexp"
 	"sync"
 	"testing"
 	"time"
@@ -12,8 +13,11 @@ import (
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/accounts"
 	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/mail"
+	"github.com/logbay/logbay/internal/mail/mailtest"
 	"github.com/logbay/logbay/internal/metadb"
 	"github.com/logbay/logbay/internal/metadb/metadbtest"
+	"github.com/logbay/logbay/internal/sso"
 	"github.com/logbay/logbay/models"
 )
 
@@ -22,16 +26,19 @@ const (
 	password   = "correct horse"
 	secret     = "the installation's secret"
 	home       = "192.0.2.1"
+	publicURL  = "https://logs.example.com"
 )
 
 type fixture struct {
 	*accounts.Service
-	t       testing.TB
-	db      *metadb.DB
-	control *access.Control
-	now     time.Time
-	admin   access.Principal
-	session accounts.Session
+	t        testing.TB
+	db       *metadb.DB
+	control  *access.Control
+	now      time.Time
+	admin    access.Principal
+	session  accounts.Session
+	mailer   *mail.Mailer
+	provider *sso.Provider
 }
 
 func newEmpty(t testing.TB) *fixture {
@@ -56,7 +63,51 @@ func newFixture(t testing.TB) *fixture {
 
 // restarted is another server on the same records.
 func (f *fixture) restarted(secret string) *accounts.Service {
-	return accounts.New(f.db, f.control, []byte(secret), func() time.Time { return f.now })
+	return accounts.New(accounts.Config{
+		Meta: f.db, Access: f.control, Secret: []byte(secret), URL: publicURL, Mail: f.mailer, SSO: f.provider, Now: func() time.Time { return f.now },
+	})
+}
+
+// withMail gives the fixture a mail server.
+func (f *fixture) withMail() *mailtest.Server {
+	server := mailtest.Start(f.t)
+	var err error
+	f.mailer, err = mail.New(server.URL, "example.com")
+	require.NoError(f.t, err)
+	f.Service = f.restarted(secret)
+	return server
+}
+
+// tokenIn finds the secret of the link in a text.
+func tokenIn(t testing.TB, text string) string {
+	t.Helper()
+	found := regexp.MustCompile(`\?token=(\w+)`).FindStringSubmatch(text)
+	require.NotNil(t, found, text)
+	return found[1]
+}
+
+func (f *fixture) signIn(name string) accounts.Session {
+	session, err := f.Login(f.t.Context(), home, accounts.LoginRequest{Email: name + "@example.com", Password: password})
+	require.NoError(f.t, err)
+	return session
+}
+
+func (f *fixture) change(who access.Principal, name string, req accounts.AccountRequest) error {
+	_, err := f.ChangeAccount(f.t.Context(), who, name+"@example.com", req)
+	return err
+}
+
+func (f *fixture) account(name string) accounts.Account {
+	account, err := f.Account(f.t.Context(), f.admin, name+"@example.com")
+	require.NoError(f.t, err)
+	return account
+}
+
+// audited lists the entries whose action starts with prefix, as "actor action target: detail", without the domain.
+func (f *fixture) audited(prefix string) (lines []string) {
+	require.NoError(f.t, f.db.Read(f.t.Context()).Table("audit_entries").Where("action LIKE ?", prefix+"%").Order("id").
+		Pluck("replace(trim(actor || ' ' || action || ' ' || target || ': ' || detail, ': '), '@example.com', '')", &lines).Error)
+	return lines
 }
 
 func (f *fixture) setupRequest() accounts.SetupRequest {

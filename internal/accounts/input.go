@@ -4,10 +4,12 @@ import (
 	"net/mail"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/query"
 	"github.com/logbay/logbay/models"
 )
 
@@ -79,6 +81,18 @@ func cleanRole(text models.Role) (models.Role, error) {
 		return "", fault.InField("role", "The role must be viewer, editor or owner.")
 	}
 	return role, nil
+}
+
+// expiry is the end of a lifetime such as 7d, which starts now.
+func (s *Service) expiry(text string, usual, longest time.Duration) (time.Time, error) {
+	lifetime, ok := usual, true
+	if text = strings.TrimSpace(text); text != "" {
+		lifetime, ok = query.ParseDuration(text)
+	}
+	if !ok || lifetime < time.Second || lifetime > longest {
+		return time.Time{}, fault.InField("expires_in", "Give expires_in as a duration such as 12h or 7d, of up to %dd.", longest/day)
+	}
+	return s.moment().Add(lifetime), nil
 }
 
 // about marks the request key that err is about, for codes other than Invalid.

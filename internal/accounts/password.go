@@ -35,6 +35,18 @@ func (h *hasher) inTurn(ctx context.Context, work func() error) error {
 	return work()
 }
 
+// hash checks a new password and hashes it, which is too slow to do inside a transaction.
+func (h *hasher) hash(ctx context.Context, password string) (hash string, err error) {
+	if err := checkPassword(password); err != nil {
+		return "", err
+	}
+	err = h.inTurn(ctx, func() error {
+		hash, err = hashPassword(password)
+		return err
+	})
+	return hash, err
+}
+
 // hashPassword normalises first, because keyboards differ in how they spell an accented letter.
 func hashPassword(password string) (string, error) {
 	return argon2id.CreateHash(norm.NFC.String(password), &argon2id.Params{

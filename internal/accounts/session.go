@@ -14,11 +14,12 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/logbay/logbay/internal/access"
+	"github.com/logbay/logbay/internal/audit"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/models"
 )
 
-const sessionLifetime = 30 * 24 * time.Hour
+const sessionLifetime = 30 * day
 
 // Session is a sign-in. Its Token is a JWT, for a cookie or an Authorization header.
 type Session struct {
@@ -27,7 +28,7 @@ type Session struct {
 	Principal access.Principal `json:"-"`
 }
 
-// Authenticate says whose bearer token this is: a session's JWT, or an ingest token of the form id:secret.
+// Authenticate says whose bearer token this is: a session's JWT, an API token, or an ingest token of the form id:secret.
 // An empty one is nobody's, which is no error here: whatever nobody then tries is refused.
 func (s *Service) Authenticate(ctx context.Context, bearer string) (access.Principal, error) {
 	bearer = strings.TrimSpace(bearer)
@@ -37,32 +38,69 @@ func (s *Service) Authenticate(ctx context.Context, bearer string) (access.Princ
 	if id, secret, ok := strings.Cut(bearer, ":"); ok {
 		return s.authenticateToken(ctx, id, secret)
 	}
+	if strings.HasPrefix(bearer, apiTokenPrefix) {
+		token, err := s.useAPIToken(ctx, bearer)
+		if err != nil {
+			return access.Principal{}, err
+		}
+		return access.APIToken(token.UserID), nil
+	}
 	session, err := s.findSession(ctx, bearer)
 	return access.User(session.UserID), err
 }
 
-// Logout ends the session of a JWT, for every copy of it. A session that is already over is no error.
+// Logout ends the session of a JWT, for every copy of it, or revokes an API token. One that is already over is no error.
 func (s *Service) Logout(ctx context.Context, bearer string) error {
-	session, err := s.findSession(ctx, strings.TrimSpace(bearer))
-	if fault.Is(err, fault.SignedOut) {
-		return nil
+	if bearer = strings.TrimSpace(bearer); strings.HasPrefix(bearer, apiTokenPrefix) {
+		token, err := s.useAPIToken(ctx, bearer)
+		if err != nil {
+			return ignore(fault.SignedOut, err)
+		}
+		return s.RevokeAPIToken(ctx, access.APIToken(token.UserID), token.ID)
 	}
+	session, err := s.findSession(ctx, bearer)
+	if err != nil {
+		return ignore(fault.SignedOut, err)
+	}
+	return s.signOut(ctx, access.User(session.UserID), "", &session)
+}
+
+// LogoutEverywhere ends all of the caller's sessions. Their API tokens go on working.
+func (s *Service) LogoutEverywhere(ctx context.Context, who access.Principal) error {
+	return s.signOut(ctx, who, "everywhere", &models.Session{})
+}
+
+// signOut ends one of who's sessions or, if that has no id, all.
+func (s *Service) signOut(ctx context.Context, who access.Principal, detail string, session *models.Session) error {
+	me, err := s.access.AuthorizeUser(ctx, who)
 	if err != nil {
 		return err
 	}
-	return s.db.Change(ctx, func(tx *gorm.DB) error { return tx.Delete(&session).Error })
+	return s.db.Change(ctx, func(tx *gorm.DB) error {
+		if err := tx.Delete(session, "user_id = ?", me.ID).Error; err != nil {
+			return err
+		}
+		return audit.Event{By: who, Action: "user.sign_out", Target: me.Email, Detail: detail}.Record(tx)
+	})
 }
 
-// deriveSigningKey keeps this key apart from any other that is made from the same secret.
-func deriveSigningKey(secret []byte) []byte {
+// deriveKey keeps the key for one purpose apart from any other that is made from the same secret.
+func deriveKey(secret []byte, purpose string) []byte {
 	mac := hmac.New(sha256.New, secret)
-	mac.Write([]byte("logbay session signing"))
+	mac.Write([]byte(purpose))
 	return mac.Sum(nil)
 }
 
-func (s *Service) startSession(tx *gorm.DB, user models.User) (Session, error) {
-	now := s.now().UTC().Truncate(time.Second)
-	record := models.Session{ID: rand.Text(), UserID: user.ID, ExpiresAt: now.Add(sessionLifetime)}
+// signIn starts a session, and records how the user proved who they are.
+func (s *Service) signIn(tx *gorm.DB, user models.User, how string, lifetime time.Duration) (Session, error) {
+	now := s.moment()
+	record := models.Session{ID: rand.Text(), UserID: user.ID, ExpiresAt: now.Add(lifetime)}
+	if err := tx.Model(&user).Update("last_sign_in_at", now).Error; err != nil {
+		return Session{}, err
+	}
+	if err := (audit.Event{By: access.User(user.ID), Action: "user.sign_in", Target: user.Email, Detail: how}).Record(tx); err != nil {
+		return Session{}, err
+	}
 	if err := tx.Delete(&models.Session{}, "expires_at < ?", now).Error; err != nil {
 		return Session{}, fmt.Errorf("forget expired sessions: %w", err)
 	}
@@ -80,9 +118,7 @@ func (s *Service) startSession(tx *gorm.DB, user models.User) (Session, error) {
 
 func (s *Service) findSession(ctx context.Context, token string) (models.Session, error) {
 	var claims jwt.RegisteredClaims
-	_, err := jwt.ParseWithClaims(token, &claims, func(*jwt.Token) (any, error) { return s.signingKey, nil },
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithExpirationRequired(), jwt.WithTimeFunc(s.now))
-	switch {
+	switch err := s.readJWT(token, s.signingKey, &claims); {
 	case errors.Is(err, jwt.ErrTokenExpired):
 		return models.Session{}, fault.New(fault.SignedOut, "This session has expired. Sign in again.")
 	case err != nil:
@@ -90,6 +126,12 @@ func (s *Service) findSession(ctx context.Context, token string) (models.Session
 			"This token is not valid here. Sign in again or, for an ingest token, send all of it: id:secret.")
 	}
 	return s.sessions.Get(ctx, claims.ID)
+}
+
+func (s *Service) readJWT(token string, key []byte, claims jwt.Claims) error {
+	_, err := jwt.ParseWithClaims(token, claims, func(*jwt.Token) (any, error) { return key, nil },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithExpirationRequired(), jwt.WithTimeFunc(s.now))
+	return err
 }
 
 func (s *Service) loadSession(ctx context.Context, id string) (session models.Session, err error) {

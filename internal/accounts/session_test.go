@@ -97,3 +97,19 @@ func BenchmarkAuthenticate(b *testing.B) {
 		})
 	}
 }
+
+func TestSignInsAreAuditedWithoutWhatWasTyped(t *testing.T) {
+	f := newFixture(t)
+	require.Error(t, f.login(home, adminEmail, "a guess"))
+	require.Error(t, f.login(home, "my-p@ssword", "a guess"))
+	other := f.signIn("admin")
+	require.NoError(t, f.LogoutEverywhere(t.Context(), f.admin))
+	assertSignedOut(t, f.Service, other.Token)
+	assertSignedOut(t, f.Service, f.session.Token)
+	assert.Equal(t, []string{
+		"user.sign_in_failed admin: The e-mail address or the password is wrong.",
+		"user.sign_in_failed an unknown address: The e-mail address or the password is wrong.",
+		"admin user.sign_in admin: with a password",
+		"admin user.sign_out admin: everywhere",
+	}, f.audited("user.sign")[1:])
+}

@@ -9,6 +9,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/models"
 )
@@ -35,7 +36,7 @@ type SetupResult struct {
 func (s *Service) SetupToken(ctx context.Context) (string, error) {
 	err := requireNoUsers(s.db.Read(ctx))
 	if err != nil {
-		return "", ignoreConflict(err)
+		return "", ignore(fault.Conflict, err)
 	}
 	return s.setupToken, nil
 }
@@ -72,7 +73,7 @@ func (s *Service) Setup(ctx context.Context, req SetupRequest) (SetupResult, err
 		if err := s.insertTeam(tx, teamName, admin); err != nil {
 			return err
 		}
-		result.Session, err = s.startSession(tx, admin)
+		result.Session, err = s.signIn(tx, admin, "with the setup link", sessionLifetime)
 		return err
 	})
 	return result, err
@@ -82,13 +83,13 @@ func (s *Service) Setup(ctx context.Context, req SetupRequest) (SetupResult, err
 // so settings that stay in the environment never reset a password.
 func (s *Service) EnsureAdmin(ctx context.Context, email, password string) error {
 	if err := requireNoUsers(s.db.Read(ctx)); err != nil {
-		return ignoreConflict(err)
+		return ignore(fault.Conflict, err)
 	}
 	admin, err := s.newUser(ctx, UserRequest{Email: email, Password: password, Admin: true})
 	if err != nil {
 		return err
 	}
-	return ignoreConflict(s.db.Change(ctx, func(tx *gorm.DB) error { return insertFirstUser(tx, &admin) }))
+	return ignore(fault.Conflict, s.db.Change(ctx, func(tx *gorm.DB) error { return insertFirstUser(tx, &admin) }))
 }
 
 // insertFirstUser checks inside the transaction, so only one of several racing callers wins.
@@ -96,7 +97,7 @@ func insertFirstUser(tx *gorm.DB, user *models.User) error {
 	if err := requireNoUsers(tx); err != nil {
 		return err
 	}
-	return insertUser(tx, user)
+	return insertUser(tx, access.Principal{}, user, "the first administrator")
 }
 
 func requireNoUsers(db *gorm.DB) error {
@@ -108,11 +109,4 @@ func requireNoUsers(db *gorm.DB) error {
 		return fault.New(fault.Conflict, "Logbay is already set up, so the setup link no longer works. Sign in instead.")
 	}
 	return nil
-}
-
-func ignoreConflict(err error) error {
-	if fault.Is(err, fault.Conflict) {
-		return nil
-	}
-	return err
 }

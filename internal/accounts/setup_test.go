@@ -78,9 +78,9 @@ func TestEnsureAdminActsOnlyAtTheFirstStart(t *testing.T) {
 
 	session, err := f.Login(t.Context(), home, accounts.LoginRequest{Email: adminEmail, Password: password})
 	require.NoError(t, err)
-	users, err := f.Users(t.Context(), session.Principal)
+	users, err := f.Users(t.Context(), session.Principal, accounts.ListRequest{})
 	require.NoError(t, err)
-	assert.Len(t, users, 1)
+	assert.Len(t, users.Items, 1)
 	_, err = f.CreateTeam(t.Context(), session.Principal, accounts.TeamRequest{Name: "first"})
 	require.NoError(t, err)
 }

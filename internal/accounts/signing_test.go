@@ -11,7 +11,7 @@ import (
 )
 
 func TestTheRightKeyIsNotEnoughWithoutHS256AndAnExpiry(t *testing.T) {
-	s := New(metadbtest.New(t), nil, []byte("secret"), time.Now)
+	s := New(Config{Meta: metadbtest.New(t), Secret: []byte("secret"), Now: time.Now})
 	authenticate := func(method jwt.SigningMethod, expiry *jwt.NumericDate) error {
 		token, err := jwt.NewWithClaims(method, jwt.RegisteredClaims{ID: "unknown", ExpiresAt: expiry}).SignedString(s.signingKey)
 		require.NoError(t, err)

@@ -23,11 +23,14 @@ type Team struct {
 }
 
 // CreateTeam makes a team with the caller as its owner. It is for administrators,
-// and for anyone whom some team has already let in.
+// and for anyone whom some team has already let in, unless the Settings say otherwise.
 func (s *Service) CreateTeam(ctx context.Context, who access.Principal, req TeamRequest) (Team, error) {
 	me, err := s.Me(ctx, who)
 	if err != nil {
 		return Team{}, err
+	}
+	if !me.MayCreateTeam() && len(me.Teams) > 0 {
+		return Team{}, fault.New(fault.Forbidden, "Only administrators can create teams here. Ask one to create it and make you its owner.")
 	}
 	if !me.MayCreateTeam() {
 		return Team{}, fault.New(fault.Forbidden,
@@ -44,11 +47,46 @@ func (s *Service) CreateTeam(ctx context.Context, who access.Principal, req Team
 }
 
 // MayCreateTeam reports whether CreateTeam is open to this user.
-func (p Profile) MayCreateTeam() bool { return p.Admin || len(p.Teams) > 0 }
+func (p Profile) MayCreateTeam() bool { return p.Admin || p.MembersCreateTeams && len(p.Teams) > 0 }
 
 // Teams lists the caller's teams by name. An administrator gets all of them.
 func (s *Service) Teams(ctx context.Context, who access.Principal) ([]access.TeamRole, error) {
 	return s.access.Teams(ctx, who)
+}
+
+// TeamSummary is a row of the list of teams.
+type TeamSummary struct {
+	access.TeamRole
+	MemberCount int `json:"member_count"`
+}
+
+// FindTeams is Teams with a search of their names, and paging.
+func (s *Service) FindTeams(ctx context.Context, who access.Principal, req ListRequest) (Listing[TeamSummary], error) {
+	teams, err := s.access.Teams(ctx, who)
+	if err != nil {
+		return Listing[TeamSummary]{}, err
+	}
+	var counts []struct {
+		TeamID  int64
+		Members int
+	}
+	if err := s.db.Read(ctx).Table("memberships").Select("team_id, count(*) AS members").Group("team_id").Scan(&counts).Error; err != nil {
+		return Listing[TeamSummary]{}, err
+	}
+	members := map[int64]int{}
+	for _, count := range counts {
+		members[count.TeamID] = count.Members
+	}
+	summaries := make([]TeamSummary, len(teams))
+	for i, team := range teams {
+		summaries[i] = TeamSummary{team, members[team.ID]}
+	}
+	return narrow(summaries, req, func(team TeamSummary) string { return team.Name })
+}
+
+// FindMembers searches the members by name, address and role.
+func (t Team) FindMembers(req ListRequest) (Listing[Member], error) {
+	return narrow(t.Members, req, func(m Member) string { return m.Email + " " + m.Name + " " + string(m.Role) })
 }
 
 // Team returns a team to any of its members.
@@ -58,7 +96,8 @@ func (s *Service) Team(ctx context.Context, who access.Principal, name string) (
 		return Team{}, err
 	}
 	team := Team{TeamRole: mine}
-	err = s.db.Read(ctx).Table("memberships").Select("users.email, users.name, memberships.role").
+	err = s.db.Read(ctx).Table("memberships").
+		Select("users.email, users.name, users.disabled, users.unconfirmed, memberships.role, memberships.sso_group").
 		Joins("JOIN users ON users.id = memberships.user_id").
 		Where("memberships.team_id = ?", mine.ID).Order("users.email").Scan(&team.Members).Error
 	return team, err
@@ -73,5 +112,9 @@ func (s *Service) insertTeam(tx *gorm.DB, name string, owner models.User) error 
 	if err != nil {
 		return err
 	}
-	return tx.Create(&models.Membership{TeamID: team.ID, UserID: owner.ID, Role: models.Owner}).Error
+	members := roster{tx, access.User(owner.ID), team}
+	if err := members.record("team.create", name, ""); err != nil {
+		return err
+	}
+	return members.assign(owner, models.Owner)
 }

@@ -91,3 +91,42 @@ func TestATeamNeverLosesItsLastOwner(t *testing.T) {
 	require.Len(t, team.Members, 1)
 	assert.Equal(t, models.Owner, team.Members[0].Role)
 }
+
+func TestAnAdministratorCanStopOthersCreatingTeams(t *testing.T) {
+	f := newFixture(t)
+	owner := f.member("owner", models.Owner)
+	allow := func(who access.Principal, allowed bool) error {
+		_, err := f.ChangeSettings(t.Context(), who, accounts.SettingsRequest{MembersCreateTeams: &allowed})
+		return err
+	}
+	create := func(who access.Principal, name string) error {
+		_, err := f.CreateTeam(t.Context(), who, accounts.TeamRequest{Name: name})
+		return err
+	}
+	assertFault(t, allow(owner, false), fault.Forbidden, "")
+	require.NoError(t, create(owner, "before"))
+	require.NoError(t, allow(f.admin, false))
+	assertFault(t, create(owner, "during"), fault.Forbidden, "")
+	require.NoError(t, create(f.admin, "during"))
+	require.NoError(t, allow(f.admin, true))
+	require.NoError(t, create(owner, "after"))
+	assert.Equal(t, "admin settings.change members_create_teams: to false", f.audited("settings")[0])
+}
+
+func TestChangesOfMembersAreAudited(t *testing.T) {
+	f := newFixture(t)
+	user := f.member("user", models.Viewer)
+	require.NoError(t, f.setRole(f.admin, "user", models.Editor))
+	require.NoError(t, f.setRole(f.admin, "user", models.Editor))
+	require.NoError(t, f.RemoveMember(t.Context(), user, "main", "user@example.com"))
+	assert.Equal(t, []string{
+		"admin user.create admin: the first administrator",
+		"admin team.create main",
+		"admin member.add admin: as owner",
+		"admin user.sign_in admin: with the setup link",
+		"admin user.create user",
+		"admin member.add user: as viewer",
+		"admin member.change user: from viewer to editor",
+		"user member.remove user: was editor",
+	}, f.audited(""))
+}

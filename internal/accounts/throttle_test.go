@@ -41,8 +41,7 @@ func TestThrottleRemembersABoundedNumberOfClients(t *testing.T) {
 		throttle.failed(newAttempt("user@example.com", fmt.Sprintf("2001:db8:%x::1", i)), now)
 	}
 	for _, a := range []allowances{throttle.byAccount, throttle.byAddress} {
-		a.limiters.CleanUp()
-		assert.LessOrEqual(t, a.limiters.EstimatedSize(), maxAllowances)
+		assert.LessOrEqual(t, a.limiters.Len(), maxAllowances)
 	}
 }
 

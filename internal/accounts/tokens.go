@@ -4,20 +4,17 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"crypto/subtle"
-	"encoding/hex"
 	"errors"
-	"strings"
+	"slices"
 
 	"gorm.io/gorm"
 
 	"github.com/logbay/logbay/internal/access"
+	"github.com/logbay/logbay/internal/audit"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/models"
 )
-
-const tokenIDLength = 12
 
 // TokenRequest creates an ingest token. With a Domain, every line sent with the token gets that domain.
 type TokenRequest struct {
@@ -49,10 +46,15 @@ func (s *Service) CreateToken(ctx context.Context, who access.Principal, table s
 
 	secret := rand.Text()
 	token := models.IngestToken{
-		ID: strings.ToLower(rand.Text()[:tokenIDLength]), TableID: grant.TableID(), Name: name, Domain: domain,
+		ID: newID(), TableID: grant.TableID(), Name: name, Domain: domain,
 		SecretHash: hashSecret(secret), CreatedBy: who.UserID(), CreatedAt: s.now().UTC(),
 	}
-	err = s.db.Change(ctx, func(tx *gorm.DB) error { return tx.Create(&token).Error })
+	err = s.db.Change(ctx, func(tx *gorm.DB) error {
+		if err := tx.Create(&token).Error; err != nil {
+			return err
+		}
+		return tokenEvent(who, grant, "token.create", token).Record(tx)
+	})
 	if errors.Is(err, gorm.ErrForeignKeyViolated) {
 		return NewToken{}, fault.New(fault.NotFound, "Table %q has just been deleted.", table)
 	}
@@ -69,23 +71,63 @@ func (s *Service) Tokens(ctx context.Context, who access.Principal, table string
 	if err != nil {
 		return nil, err
 	}
-	err = s.db.Read(ctx).Omit("secret_hash").Order("created_at, name").Find(&tokens, "table_id = ?", grant.TableID()).Error
+	return s.listTokens(ctx, "tables.id = ?", grant.TableID())
+}
+
+// LeftoverTokens lists the tokens of a team's tables whose creators have left it or are disabled. They go on working,
+// because services depend on them, but their creators may still know the secrets. It is for owners.
+func (s *Service) LeftoverTokens(ctx context.Context, who access.Principal, teamName string) ([]models.IngestToken, error) {
+	team, err := s.access.AuthorizeTeam(ctx, who, access.Manage, teamName)
+	if err != nil {
+		return nil, err
+	}
+	tokens, err := s.listTokens(ctx, "tables.team_id = ? AND "+creatorIsGone, team.ID)
+	return slices.DeleteFunc(tokens, func(token models.IngestToken) bool {
+		_, err := s.access.Authorize(ctx, who, access.Manage, token.Table)
+		return fault.Is(err, fault.NotFound) // the table has been dropped
+	}), err
+}
+
+const creatorIsGone = `(users.disabled OR NOT users.admin AND NOT EXISTS
+	(SELECT 1 FROM memberships WHERE memberships.team_id = tables.team_id AND memberships.user_id = users.id))`
+
+func (s *Service) listTokens(ctx context.Context, condition string, id int64) (tokens []models.IngestToken, err error) {
+	err = s.db.Read(ctx).Table("ingest_tokens AS t").
+		Select("t.id, t.name, t.domain, t.created_at, tables.name AS table_name, users.email AS creator, "+creatorIsGone+" AS leftover").
+		Joins("JOIN tables ON tables.id = t.table_id JOIN users ON users.id = t.created_by").
+		Where(condition, id).Order("t.created_at, t.name").Scan(&tokens).Error
 	return tokens, err
 }
 
 // RevokeToken deletes a token, so that its next request is refused. It is for owners.
 func (s *Service) RevokeToken(ctx context.Context, who access.Principal, table, id string) error {
+	return s.changeToken(ctx, who, table, id, "token.revoke", func(token *gorm.DB) error { return token.Delete(&models.IngestToken{}).Error })
+}
+
+// AdoptToken keeps a token in use, and makes the caller answer for it in place of its creator. It is for owners.
+func (s *Service) AdoptToken(ctx context.Context, who access.Principal, table, id string) error {
+	return s.changeToken(ctx, who, table, id, "token.adopt", func(token *gorm.DB) error { return token.Update("created_by", who.UserID()).Error })
+}
+
+func (s *Service) changeToken(ctx context.Context, who access.Principal, table, id, action string, change func(token *gorm.DB) error) error {
 	grant, err := s.access.Authorize(ctx, who, access.Manage, table)
 	if err != nil {
 		return err
 	}
 	return s.db.Change(ctx, func(tx *gorm.DB) error {
-		revoked := tx.Delete(&models.IngestToken{}, "id = ? AND table_id = ?", id, grant.TableID())
-		if revoked.Error == nil && revoked.RowsAffected == 0 {
-			return fault.New(fault.NotFound, "Table %q has no token with that id. It may already be revoked.", table)
+		var token models.IngestToken
+		if err := tx.Take(&token, "id = ? AND table_id = ?", id, grant.TableID()).Error; err != nil {
+			return ifMissing(err, fault.New(fault.NotFound, "Table %q has no token with that id. It may already be revoked.", table))
 		}
-		return revoked.Error
+		if err := change(tx.Model(&models.IngestToken{}).Where("id = ?", id)); err != nil {
+			return err
+		}
+		return tokenEvent(who, grant, action, token).Record(tx)
 	})
+}
+
+func tokenEvent(who access.Principal, grant access.Grant, action string, token models.IngestToken) audit.Event {
+	return audit.Event{By: who, TeamID: grant.TeamID(), Action: action, Target: grant.TableName(), Detail: token.Name + " (" + token.ID + ")"}
 }
 
 func (s *Service) authenticateToken(ctx context.Context, id, secret string) (access.Principal, error) {
@@ -103,10 +145,4 @@ func (s *Service) authenticateToken(ctx context.Context, id, secret string) (acc
 func (s *Service) loadToken(ctx context.Context, id string) (token models.IngestToken, err error) {
 	err = s.db.Read(ctx).Take(&token, "id = ?", id).Error
 	return token, err
-}
-
-// hashSecret can be a fast hash: the secret is 128 random bits, so there is nothing to guess from.
-func hashSecret(secret string) string {
-	sum := sha256.Sum256([]byte(secret))
-	return hex.EncodeToString(sum[:])
 }

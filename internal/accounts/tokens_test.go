@@ -83,7 +83,7 @@ func TestTokensBelongToTheirTablesOwners(t *testing.T) {
 	assertFault(t, f.RevokeToken(t.Context(), editor, "mine", token.ID), fault.NotFound, "")
 	listed, err := f.Tokens(t.Context(), editor, "mine")
 	require.NoError(t, err)
-	assert.Equal(t, []models.IngestToken{}, listed)
+	assert.Empty(t, listed)
 }
 
 func TestBadTokenRequestsAreRefusedByField(t *testing.T) {
@@ -93,4 +93,37 @@ func TestBadTokenRequestsAreRefusedByField(t *testing.T) {
 		_, err := f.CreateToken(t.Context(), f.admin, "logs", req)
 		assertFault(t, err, fault.Invalid, field)
 	}
+}
+
+func TestOwnersSeeTheTokensOfThoseWhoAreGone(t *testing.T) {
+	f := newFixture(t)
+	f.table("logs", "main")
+	tokens := map[string]accounts.NewToken{}
+	for _, name := range []string{"disabled", "left", "stays"} {
+		token, err := f.CreateToken(t.Context(), f.member(name, models.Owner), "logs", accounts.TokenRequest{Name: name})
+		require.NoError(t, err)
+		tokens[name] = token
+	}
+	leftovers := func() (found []string) {
+		list, err := f.LeftoverTokens(t.Context(), f.admin, "main")
+		require.NoError(t, err)
+		for _, token := range list {
+			found = append(found, token.Table+" "+token.Creator)
+		}
+		return found
+	}
+	assert.Empty(t, leftovers())
+	require.NoError(t, f.RemoveMember(t.Context(), f.admin, "main", "left@example.com"))
+	require.NoError(t, f.change(f.admin, "disabled", accounts.AccountRequest{Disabled: new(true)}))
+	assert.Equal(t, []string{"logs disabled@example.com", "logs left@example.com"}, leftovers())
+	_, err := f.LeftoverTokens(t.Context(), f.member("editor", models.Editor), "main")
+	assertFault(t, err, fault.Forbidden, "")
+
+	require.NoError(t, f.RevokeToken(t.Context(), f.admin, "logs", tokens["left"].ID))
+	require.NoError(t, f.AdoptToken(t.Context(), f.admin, "logs", tokens["disabled"].ID))
+	assert.Empty(t, leftovers())
+	assertSignedOut(t, f.Service, tokens["left"].Token)
+	_, err = f.Authenticate(t.Context(), tokens["disabled"].Token)
+	require.NoError(t, err, "a service must not stop because the person who set it up has gone")
+	assert.Equal(t, []string{"admin token.revoke logs: left (" + tokens["left"].ID + ")"}, f.audited("token.revoke"))
 }

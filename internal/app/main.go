@@ -17,15 +17,17 @@ import (
 )
 
 type commands struct {
-	Serve   serveCommand   `cmd:"" help:"Run the portal, the API and ClickHouse."`
-	Login   cli.Login      `cmd:"" help:"Sign in to a server, and remember it."`
-	Send    cli.Send       `cmd:"" help:"Send log files, or standard input, to a table."`
-	Search  cli.Search     `cmd:"" help:"Print the lines that match a query."`
-	Tail    cli.Tail       `cmd:"" help:"Print the lines that match a query as they arrive."`
-	Export  cli.Export     `cmd:"" help:"Write every line that matches a query as JSON Lines or CSV."`
-	Get     cli.Get        `cmd:"" help:"Print a team's tables, retention and grants as YAML."`
-	Apply   cli.Apply      `cmd:"" help:"Make a team match a YAML file, after showing the difference."`
-	Version versionCommand `cmd:"" help:"Print the version."`
+	Serve         serveCommand         `cmd:"" help:"Run the portal, the API and ClickHouse."`
+	Login         cli.Login            `cmd:"" help:"Sign in to a server, and remember it."`
+	Logout        cli.Logout           `cmd:"" help:"Sign out of a server, and forget its token."`
+	Send          cli.Send             `cmd:"" help:"Send log files, or standard input, to a table."`
+	Search        cli.Search           `cmd:"" help:"Print the lines that match a query."`
+	Tail          cli.Tail             `cmd:"" help:"Print the lines that match a query as they arrive."`
+	Export        cli.Export           `cmd:"" help:"Write every line that matches a query as JSON Lines or CSV."`
+	Get           cli.Get              `cmd:"" help:"Print a team's tables, retention and grants as YAML."`
+	Apply         cli.Apply            `cmd:"" help:"Make a team match a YAML file, after showing the difference."`
+	ResetPassword resetPasswordCommand `cmd:"" help:"Give a locked-out user a new password. It needs only the data folder."`
+	Version       versionCommand       `cmd:"" help:"Print the version."`
 }
 
 // Main runs one command line, and returns its exit status.

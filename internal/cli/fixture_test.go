@@ -42,6 +42,7 @@ func execute(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...str
 func executeOn(ctx context.Context, streams cli.Streams, args ...string) error {
 	var root struct {
 		Login  cli.Login  `cmd:""`
+		Logout cli.Logout `cmd:""`
 		Send   cli.Send   `cmd:""`
 		Search cli.Search `cmd:""`
 		Tail   cli.Tail   `cmd:""`

@@ -38,3 +38,18 @@ func TestLogin(t *testing.T) {
 	require.NoError(t, run("b\n", "send", "--table", b.table).err)
 	assert.Equal(t, []string{"a", "b"}, messages(b.rows()))
 }
+
+func TestAnAPITokenWorksUntilLogout(t *testing.T) {
+	b := newBay(t)
+	run := func(args ...string) error { return execute(t.Context(), strings.NewReader("a\n"), nil, args...).err }
+	var created struct{ Token string }
+	b.admin.Call(t, http.MethodPost, "/me/tokens", map[string]any{"name": "laptop"}).Want(t, http.StatusCreated).Decode(t, &created)
+	require.NoError(t, run("send", "--url", b.url, "--token", created.Token, "--table", b.table))
+	require.NoError(t, run("login", b.url, "--token", created.Token))
+	require.NoError(t, run("search", "--table", b.table))
+
+	require.NoError(t, run("logout"))
+	require.ErrorContains(t, run("search", "--table", b.table), "not signed in")
+	require.ErrorContains(t, run("search", "--table", b.table, "--token", created.Token), "revoked")
+	require.ErrorContains(t, run("logout"), "not signed in")
+}
