@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
 )
 
@@ -28,7 +29,11 @@ type browser struct {
 
 func newBrowser(t *testing.T) *browser {
 	t.Helper()
-	path, err := exec.LookPath("chromium")
+	// The shell is the same browser without its windows, and takes a fraction of the time.
+	path, err := exec.LookPath("chromium-headless-shell")
+	if err != nil {
+		path, err = exec.LookPath("chromium")
+	}
 	if err != nil && os.Getenv("CI") == "true" {
 		t.Fatal("chromium is not on the PATH")
 	} else if err != nil {
@@ -106,7 +111,23 @@ func (b *browser) fill(selector, text string) {
 	b.t.Helper()
 	b.do(chromedp.WaitVisible(chromedp.CSS(selector)))
 	evaluate[any](b, fmt.Sprintf(`document.querySelector(%s).value = ""`, jsString(selector)))
-	b.do(chromedp.SendKeys(chromedp.CSS(selector), text))
+	b.do(chromedp.Focus(chromedp.CSS(selector)))
+	b.typeKeys(text)
+}
+
+// typeKeys sends each character with its key, as a keyboard does. chromedp sends the two
+// apart, so that a character arrives even if the page has prevented it.
+func (b *browser) typeKeys(keys string) {
+	b.t.Helper()
+	for _, key := range keys {
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		down.Text = events[1].Text
+		for _, event := range []*input.DispatchKeyEventParams{down, up} {
+			_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, *event)
+			require.NoError(b.t, err)
+		}
+	}
 }
 
 // drop drags files from the desktop onto the middle of the window.

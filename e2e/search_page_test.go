@@ -114,7 +114,7 @@ func TestSearchingInPlace(t *testing.T) {
 	page.choose("#search-span")
 	assert.Equal(t, "300", page.total())
 
-	page.do(chromedp.KeyEvent("/"))
+	page.typeKeys("/")
 	assert.Equal(t, "search-query", evaluate[string](page.browser, "document.activeElement.id"))
 	page.search("timeout")
 	assert.Equal(t, "30", page.total())
@@ -238,7 +238,7 @@ func TestReadingAndFilteringLines(t *testing.T) {
 		`{ const all = [...document.querySelectorAll(".line .message")].map((cell) => cell.innerText); [all.length, new Set(all).size] }`))
 
 	page.search("order OR timeout")
-	page.do(chromedp.KeyEvent(kb.Escape + "jjjk" + kb.Enter))
+	page.typeKeys(kb.Escape + "jjjk" + kb.Enter)
 	page.waitForText(".line-detail", "order 298 saved")
 	assert.Equal(t, "order", page.text(".line-detail mark"))
 

@@ -42,7 +42,7 @@ func NewAggregate(s Search) Aggregate {
 	given := func(name string) []string {
 		return slices.DeleteFunc(slices.Clone(s.Options[name]), func(text string) bool { return strings.TrimSpace(text) == "" })
 	}
-	a := Aggregate{Search: s, OverTime: s.Options.Get("as") == asChart}
+	a := Aggregate{Search: s, OverTime: s.Options.Get("show") == asChart}
 	if a.Request.Metrics, a.Request.By = given("metric"), given("by"); len(a.Request.Metrics) == 0 {
 		a.Request.Metrics = []string{"count"}
 	}

@@ -126,7 +126,7 @@ func (s Search) chartURL(e facetEntry) string {
 	if e.Numbers != nil && (covered < e.Count*3/4 || e.Count == covered && int(e.Count) == len(e.Top)) {
 		parameters = url.Values{"metric": {"p50(" + name + ")", "p99(" + name + ")"}, "by": nil}
 	}
-	return s.withOptions(parameters).with("view", aggregateView, "as", asChart, "top", "")
+	return s.withOptions(parameters).with("view", aggregateView, "show", asChart, "top", "")
 }
 
 // withOptions is the view with some of its options replaced.
