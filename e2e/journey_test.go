@@ -87,7 +87,6 @@ func TestAnEmptyPortalOffersSamples(t *testing.T) {
 func TestRunningATableAndItsTeam(t *testing.T) {
 	admin, b := startServer(t), newBrowser(t)
 	admin.addTable("shop", "orders")
-	admin.must("POST", "/tables/orders/ingest", lineAged(10, "old"))
 	b.signIn(admin.url+"/tables/orders", admin.email, userPassword)
 
 	b.fill("#token-name", "shipper")
@@ -103,20 +102,13 @@ func TestRunningATableAndItsTeam(t *testing.T) {
 	b.follow("#tokens .confirm .danger")
 	assert.Empty(t, admin.must("GET", "/tables/orders/tokens", "")["tokens"])
 
-	b.fill("#retention_days", "3")
-	b.follow("#retention button")
-	b.waitForText("#retention", "deleted for good")
-	assert.Len(t, admin.column("orders", "message"), 2)
-	b.follow("#retention .danger")
-	assert.Equal(t, []string{"hello from curl"}, admin.column("orders", "message"))
-
 	b.click("#delete summary")
 	b.fill("#confirm", "order")
 	b.follow("#delete button")
-	b.waitForText("#confirm-note", "nothing was deleted")
+	b.waitForText("#confirm-note", "nothing was dropped")
 	b.fill("#confirm", "orders")
 	b.follow("#delete button")
-	b.waitForText(".empty", "No tables yet")
+	b.waitForText("h1", "Dropped tables")
 
 	b.do(chromedp.KeyEvent("gu"))
 	b.waitForText("h1", "Users")

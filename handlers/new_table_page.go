@@ -9,7 +9,6 @@ import (
 
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/tables"
-	"github.com/logbay/logbay/models"
 	"github.com/logbay/logbay/views"
 )
 
@@ -28,30 +27,22 @@ type tableForm struct {
 	Preview string `form:"preview"`
 }
 
-// request leaves nil whatever was left blank, so that it gets its default. It is whole even when there is an error.
+// request gives whatever was left blank its default. It is whole even when there is an error.
 func (f tableForm) request() (req tables.Request, err error) {
 	req = tables.Request{Name: strings.TrimSpace(f.Name), Team: f.Team}
 	if zone := strings.TrimSpace(f.TimeZone); zone != "" {
 		req.TimeZone = &zone
 	}
-	for name := range strings.SplitSeq(f.OrderBy, ",") {
-		if name = strings.TrimSpace(name); name != "" {
-			req.OrderBy = append(req.OrderBy, name)
-		}
-	}
-	req.Columns = filledRows(f.ColumnNames, f.ColumnTypes, func(name, kind string) models.Column {
-		return models.Column{Name: name, Type: models.ColumnType(kind)}
-	})
-	req.Indexes = filledRows(f.IndexColumns, f.IndexTypes, func(name, kind string) models.Index {
-		return models.Index{Column: name, Type: models.IndexType(kind)}
-	})
+	schema := f.schema()
+	req.Columns, req.OrderBy, req.Indexes = schema.Columns, schema.OrderBy, schema.Indexes
 	if strings.TrimSpace(f.RetentionDays) != "" {
 		req.RetentionDays, err = parseRetention(f.RetentionDays)
 	}
 	return req, err
 }
 
-func filledRows[T any](names, kinds []string, row func(name, kind string) T) (rows []T) {
+func filledRows[T any](names, kinds []string, row func(name, kind string) T) []T {
+	rows := []T{}
 	for i := range min(len(names), len(kinds)) {
 		if name := strings.TrimSpace(names[i]); name != "" {
 			rows = append(rows, row(name, kinds[i]))

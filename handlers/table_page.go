@@ -3,21 +3,19 @@ package handlers
 import (
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/logbay/logbay/internal/accounts"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/search"
-	"github.com/logbay/logbay/internal/tables"
 	"github.com/logbay/logbay/models"
 	"github.com/logbay/logbay/views"
 )
 
 // TablePage shows what a table holds, how to send to it, and its settings.
 func (h *Handlers) TablePage(c echo.Context) error {
-	return h.showTable(c, http.StatusOK, views.TableDetail{FieldFilter: c.QueryParam("field"), Saved: c.QueryParams().Has("saved")})
+	return h.showTable(c, http.StatusOK, views.TableDetail{FieldFilter: c.QueryParam("field")})
 }
 
 // SubmitToken makes an ingest token. It answers with the page itself, as the secret must not go into an address.
@@ -41,46 +39,28 @@ func (h *Handlers) SubmitRevokeToken(c echo.Context) error {
 	return seeOther(c, views.TableURL(c.Param("table"))+"#tokens")
 }
 
-// SubmitRetention changes the retention. If that would delete lines, it asks first: 3 is one slip away from 30.
-func (h *Handlers) SubmitRetention(c echo.Context) error {
-	ctx, who, name := c.Request().Context(), principal(c), c.Param("table")
-	days, err := parseRetention(c.FormValue("retention_days"))
-	if err != nil {
-		return h.refuseOnTable(c, err)
-	}
-	if *days > 0 && c.FormValue("confirmed") == "" {
-		span, err := h.search.Span(ctx, who, search.Scope{Table: name})
-		if err != nil {
-			return h.refuseOnTable(c, err)
-		}
-		if !span.Oldest.IsZero() && time.Since(span.Oldest).Hours()/24 > float64(*days) {
-			return h.showTable(c, http.StatusOK, views.TableDetail{Form: sent(c), ShortenTo: *days})
-		}
-	}
-	if _, err := h.tables.Update(ctx, who, name, tables.Request{RetentionDays: days}); err != nil {
-		return h.refuseOnTable(c, err)
-	}
-	return seeOther(c, views.TableURL(name)+"?saved")
-}
-
-// SubmitDeleteTable deletes a table once its name has been typed.
+// SubmitDeleteTable drops a table once its name has been typed.
 func (h *Handlers) SubmitDeleteTable(c echo.Context) error {
 	name := c.Param("table")
 	if strings.TrimSpace(c.FormValue("confirm")) != name {
-		return h.refuseOnTable(c, fault.InField("confirm", "That is not this table's name, so nothing was deleted."))
+		return h.refuseOnTable(c, fault.InField("confirm", "That is not this table's name, so nothing was dropped."))
 	}
 	if err := h.tables.Delete(c.Request().Context(), principal(c), name); err != nil {
 		return h.refuseOnTable(c, err)
 	}
-	return seeOther(c, "/tables")
+	return seeOther(c, views.DroppedTablesURL)
 }
 
 func (h *Handlers) refuseOnTable(c echo.Context, err error) error {
+	return h.refuseOwnersForm(c, err, func(form views.Form, status int) error { return h.showTable(c, status, views.TableDetail{Form: form}) })
+}
+
+// refuseOwnersForm shows a form again with what is wrong, unless the page has no such form for this caller.
+func (h *Handlers) refuseOwnersForm(c echo.Context, err error, show func(views.Form, int) error) error {
 	if fault.Is(err, fault.Forbidden) {
-		return err // the page has no such form for this caller
+		return err
 	}
-	form, status := h.refused(c, err)
-	return h.showTable(c, status, views.TableDetail{Form: form})
+	return show(h.refused(c, err))
 }
 
 func (h *Handlers) showTable(c echo.Context, status int, view views.TableDetail) (err error) {

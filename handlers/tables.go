@@ -78,10 +78,19 @@ func (h *Handlers) PreviewTableUpdate(c echo.Context) error {
 	return sendJSON(c, http.StatusOK, plan)
 }
 
-// DeleteTable deletes a table with all its lines.
+// DeleteTable drops a table, which can then be restored for some days.
 func (h *Handlers) DeleteTable(c echo.Context) error {
 	if err := h.tables.Delete(c.Request().Context(), principal(c), c.Param("table")); err != nil {
 		return err
 	}
 	return c.NoContent(http.StatusNoContent)
+}
+
+// ListGenerations lists the physical tables that make up a table.
+func (h *Handlers) ListGenerations(c echo.Context) error {
+	list, err := h.tables.Generations(c.Request().Context(), principal(c), c.Param("table"))
+	if err != nil {
+		return err
+	}
+	return sendList(c, "generations", list)
 }

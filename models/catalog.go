@@ -5,10 +5,12 @@ import "time"
 // Generation is one physical table of a Table. The newest takes the writes.
 type Generation struct {
 	ID int64
-	// TableID is nil once the Table is deleted, until the physical table is gone too.
+	// TableID is nil once the Table is purged or the generation is retired, until the physical table is gone too.
 	TableID *int64
-	Name    string
-	Schema  Schema `gorm:"serializer:json"`
+	// Number counts the Table's generations from 1, retired ones too.
+	Number int
+	Name   string
+	Schema Schema `gorm:"serializer:json"`
 	// Promoted are the custom fields that were given a column because they are frequent.
 	Promoted  []Column `gorm:"serializer:json"`
 	CreatedAt time.Time

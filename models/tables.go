@@ -1,6 +1,9 @@
 package models
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Table is a log table as users see it. Its lines lie in one or more Generations.
 type Table struct {
@@ -10,7 +13,18 @@ type Table struct {
 	Settings TableSettings `gorm:"serializer:json"`
 	// LastLineID is the highest _id given out so far.
 	LastLineID int64
-	CreatedAt  time.Time
+	// Erasures counts those that have removed their lines. What was cached under a lower count may hold erased text.
+	Erasures  int64
+	CreatedAt time.Time
+	// DroppedAt is set while the table waits to be restored or purged. Its Name then ends in # and its ID, which frees the name.
+	DroppedAt *time.Time
+	DroppedBy string
+}
+
+// OwnName is the name that the table has, or had when it was dropped.
+func (t Table) OwnName() string {
+	name, _, _ := strings.Cut(t.Name, "#")
+	return name
 }
 
 // TableSettings can change without touching stored lines.

@@ -32,7 +32,7 @@ type rowList struct {
 
 type namedType struct{ name, kind string }
 
-func (v NewTable) columns() rowList {
+func columnRows(columns []models.Column) rowList {
 	list := rowList{
 		key: "columns", legend: "Typed columns", nameInput: "column_name", typeInput: "column_type", noun: "Column", placeholder: "http.status",
 		hint: "Fields in frequent use become columns by themselves. Declare one to fix its type, or to sort or index by it.",
@@ -46,13 +46,13 @@ func (v NewTable) columns() rowList {
 			{string(models.IPColumn), "IPv4 or IPv6 addresses"},
 		},
 	}
-	for _, column := range v.Request.Columns {
+	for _, column := range columns {
 		list.rows = append(list.rows, namedType{column.Name, string(column.Type)})
 	}
 	return list
 }
 
-func (v NewTable) indexes() rowList {
+func indexRows(indexes []models.Index) rowList {
 	list := rowList{
 		key: "indexes", legend: "Skip indexes", nameInput: "index_column", typeInput: "index_type", noun: "Index", placeholder: "host",
 		hint: "They let a search skip blocks that cannot match. The words of messages are indexed already.",
@@ -65,7 +65,7 @@ func (v NewTable) indexes() rowList {
 			{string(models.MinMaxIndex), "ranges of numbers or times"},
 		},
 	}
-	for _, index := range v.Request.Indexes {
+	for _, index := range indexes {
 		list.rows = append(list.rows, namedType{index.Column, string(index.Type)})
 	}
 	return list

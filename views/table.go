@@ -25,11 +25,7 @@ type TableDetail struct {
 
 	// NewToken is set on the one page that shows its secret.
 	NewToken *accounts.NewToken
-	// Saved says that the retention has just been changed.
-	Saved bool
-	// ShortenTo is a retention that would delete lines, and waits for a yes.
-	ShortenTo int
-	Form      Form
+	Form     Form
 }
 
 // shownFields returns the first fields that match the filter, columns before map entries, and how many match.

@@ -51,7 +51,7 @@ type ownedTable struct {
 func (c *Control) ownedTables(ctx context.Context) *gorm.DB {
 	return c.db.Read(ctx).Table("tables").
 		Select("tables.id, tables.name, tables.team_id, teams.name AS team_name").
-		Joins("JOIN teams ON teams.id = tables.team_id")
+		Joins("JOIN teams ON teams.id = tables.team_id AND tables.dropped_at IS NULL")
 }
 
 func (t ownedTable) grant(role models.Role, actions []Action, domain string) Grant {

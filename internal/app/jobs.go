@@ -34,6 +34,7 @@ func newJobs(meta *metadb.DB, tables *catalog.Catalog, use handlers.UseCases, no
 		{"prune batches", 10 * time.Minute, tables.Prune},
 		{"prune the audit log", time.Hour, use.Audit.Prune},
 		{"drop expired logs", time.Minute, tables.Expire},
+		{"purge dropped tables", time.Minute, use.Tables.PurgeOverdue},
 		{"erase lines", 2 * time.Second, use.Retention.RunErasures},
 		{"enforce caps and quotas", time.Minute, use.Cost.Enforce},
 	}}

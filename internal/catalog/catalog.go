@@ -30,9 +30,12 @@ type Catalog struct {
 	contents sync.Map // table id to *Contents
 	// inFlight holds the ids of the batches that this process is inserting.
 	inFlight sync.Map
-	// altering makes changes to generations take turns.
+	// altering makes changes to generations take turns. Writers wait for it, so nothing slow may hold it.
 	altering sync.Mutex
-	settling sync.Mutex
+	// expiring keeps a retention from being lengthened between the decision to delete and the deed. It comes before altering.
+	expiring   sync.Mutex
+	recounting sync.Mutex
+	settling   sync.Mutex
 }
 
 // New returns the Catalog that is recorded in meta and stored in logs.
@@ -70,7 +73,26 @@ func (t *Table) Layout() Layout {
 }
 
 // Table returns the present definition of a table.
-func (c *Catalog) Table(ctx context.Context, id int64) (*Table, error) { return c.tables.Get(ctx, id) }
+func (c *Catalog) Table(ctx context.Context, id int64) (*Table, error) {
+	table, err := c.tables.Get(ctx, id)
+	if err == nil && table.DroppedAt != nil {
+		return nil, deleted()
+	}
+	return table, err
+}
+
+// TableEvenIfDropped is Table for those who look after dropped ones.
+func (c *Catalog) TableEvenIfDropped(ctx context.Context, id int64) (*Table, error) {
+	return c.tables.Get(ctx, id)
+}
+
+func (t *Table) physicalNames() []string {
+	names := make([]string, len(t.Generations))
+	for i, generation := range t.Generations {
+		names[i] = generation.Name
+	}
+	return names
+}
 
 func (c *Catalog) load(ctx context.Context, id int64) (*Table, error) {
 	table := &Table{}

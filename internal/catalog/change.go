@@ -9,7 +9,6 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/models"
 )
 
@@ -43,21 +42,17 @@ type Note func(tx *gorm.DB) error
 
 // Create makes a table with its first generation. The schema must have been checked.
 func (c *Catalog) Create(ctx context.Context, table models.Table, schema models.Schema, note Note) error {
-	err := c.withGeneration(ctx, table.Name, models.Generation{Schema: schema}, func(tx *gorm.DB) (int64, error) {
+	return explainTaken(table.Name, c.withGeneration(ctx, table.Name, models.Generation{Number: 1, Schema: schema}, func(tx *gorm.DB) (int64, error) {
 		err := errors.Join(tx.Create(&table).Error, note(tx))
 		return table.ID, err
-	})
-	if errors.Is(err, gorm.ErrDuplicatedKey) {
-		taken := fault.New(fault.Conflict, "The name %q is taken. All teams share one set of table names, so choose another.", table.Name)
-		taken.Field = "name"
-		return taken
-	}
-	return err
+	}))
 }
 
 // Update replaces a table's definition by what edit makes of it. A new schema
 // starts a new generation; stored lines stay where they are.
 func (c *Catalog) Update(ctx context.Context, id int64, edit func(Definition) (Definition, Note, error)) error {
+	c.expiring.Lock()
+	defer c.expiring.Unlock()
 	c.altering.Lock()
 	defer c.altering.Unlock()
 	table, err := c.Table(ctx, id)
@@ -81,7 +76,7 @@ func (c *Catalog) Update(ctx context.Context, id int64, edit func(Definition) (D
 	stillCustom := slices.DeleteFunc(slices.Clone(table.Current().Promoted), func(promoted models.Column) bool {
 		return slices.ContainsFunc(schema.Columns, func(declared models.Column) bool { return declared.Name == promoted.Name })
 	})
-	return c.withGeneration(ctx, table.Name, models.Generation{Schema: schema, Promoted: stillCustom}, save)
+	return c.withGeneration(ctx, table.Name, models.Generation{Number: table.Current().Number + 1, Schema: schema, Promoted: stillCustom}, save)
 }
 
 // withGeneration creates a physical table, and records it for the table that save writes.
@@ -102,21 +97,6 @@ func (c *Catalog) withGeneration(ctx context.Context, table string, generation m
 	})
 	if err != nil {
 		return errors.Join(err, c.logs.DropTable(ctx, generation.Name))
-	}
-	return nil
-}
-
-// Delete removes a table and its lines. If the server is away, Reconcile removes the lines later.
-func (c *Catalog) Delete(ctx context.Context, id int64, note Note) error {
-	c.altering.Lock()
-	defer c.altering.Unlock()
-	err := c.meta.Change(ctx, func(tx *gorm.DB) error { return errors.Join(tx.Delete(&models.Table{}, id).Error, note(tx)) })
-	if err != nil {
-		return err
-	}
-	c.contents.Delete(id)
-	if err := c.dropDeleted(ctx); !fault.Is(err, fault.Busy) {
-		return err
 	}
 	return nil
 }

@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/models"
 )
 
 // Contents is what the batches so far have brought to a table: its fields and its days.
-// It only grows, and grows before the lines can be read.
+// It grows before the lines can be read, and shrinks after they are gone.
 type Contents struct {
 	mu     sync.RWMutex
 	fields map[string]kindSet
@@ -21,6 +22,11 @@ type Contents struct {
 	counts [record.KindCount]int
 	// days holds each generation's, in order.
 	days map[int64][]models.GenerationDay
+	// watched gathers the fields that are sent during a recount.
+	watched fieldSet
+
+	// inspected remembers the domains in partitions that may be mixed, until those change. Catalog.expiring guards it.
+	inspected map[logdb.Partition][]string
 }
 
 func (c *Catalog) contentsOf(ctx context.Context, tableID int64) (*Contents, error) {

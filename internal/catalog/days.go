@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/logbay/logbay/models"
 )
@@ -37,7 +36,7 @@ type Days map[int64]*models.GenerationDay
 
 // Add counts a line.
 func (d Days) Add(nanos int64) {
-	number := nanos / int64(24*time.Hour)
+	number := nanos / dayLength
 	day := d[number]
 	if day == nil {
 		day = &models.GenerationDay{Day: number, Oldest: nanos, Newest: nanos}
@@ -55,6 +54,12 @@ func (c *Contents) addDay(day models.GenerationDay) {
 	}
 	known := &days[at]
 	known.Oldest, known.Newest, known.Lines = min(day.Oldest, known.Oldest), max(day.Newest, known.Newest), day.Lines+known.Lines
+}
+
+func (c *Contents) removeDay(day models.GenerationDay) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.days[day.GenerationID] = slices.DeleteFunc(c.days[day.GenerationID], func(known models.GenerationDay) bool { return known.Day == day.Day })
 }
 
 // Extent is what a table holds within some range.

@@ -66,10 +66,13 @@ func (c *Contents) kindsUnder(root string) kindSet {
 
 // unlisted returns those of fields that have yet to be recorded.
 func (c *Contents) unlisted(fields []models.Field) []models.Field {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	var fresh []models.Field
 	for _, field := range fields {
+		if c.watched != nil {
+			c.watched.add(field.Name, 1<<field.Kind)
+		}
 		kinds, listed := c.fields[field.Name]
 		if !kinds.has(record.Kind(field.Kind)) && (listed || !c.full()) {
 			fresh = append(fresh, field)

@@ -14,6 +14,9 @@ import (
 // It is part of the partition key, so that such lines can be dropped apart from the rest.
 const ClassColumn = "_class"
 
+// columnPrefix starts the name of each declared or promoted column, and of no other.
+const columnPrefix = "f_"
+
 // Generation is one physical table.
 type Generation struct {
 	models.Generation
@@ -43,7 +46,7 @@ func newGeneration(stored models.Generation) *Generation {
 
 func newColumn(of models.Column, promoted bool) Column {
 	hash := xxhash.Sum64String(fmt.Sprint(of.Type, promoted, " ", of.Name))
-	return Column{Name: fmt.Sprintf("f_%s_%010x", slug(of.Name), hash>>24), Field: of.Name, Type: of.Type, Promoted: promoted}
+	return Column{Name: fmt.Sprintf("%s%s_%010x", columnPrefix, slug(of.Name), hash>>24), Field: of.Name, Type: of.Type, Promoted: promoted}
 }
 
 // slug keeps enough of a user's name for an operator to recognise it, and nothing that needs escaping.

@@ -6,18 +6,16 @@ import (
 	"fmt"
 	"slices"
 
-	"gorm.io/gorm"
-
 	"github.com/logbay/logbay/models"
 )
 
 // Reconcile makes the server's tables match the records. Its error also reports lines that the server has lost.
 func (c *Catalog) Reconcile(ctx context.Context) error {
-	c.altering.Lock()
-	defer c.altering.Unlock()
-	if err := c.dropDeleted(ctx); err != nil {
+	if err := c.dropAbandoned(ctx); err != nil {
 		return err
 	}
+	c.altering.Lock()
+	defer c.altering.Unlock()
 	var generations []models.Generation
 	if err := c.meta.Read(ctx).Find(&generations, "table_id IS NOT NULL").Error; err != nil {
 		return err
@@ -39,20 +37,4 @@ func (c *Catalog) Reconcile(ctx context.Context) error {
 		problems = append(problems, fmt.Errorf("ClickHouse set aside damaged parts, whose lines are missing from searches; see system.detached_parts for %q", broken))
 	}
 	return errors.Join(append(problems, err)...)
-}
-
-func (c *Catalog) dropDeleted(ctx context.Context) error {
-	var orphans []models.Generation
-	if err := c.meta.Read(ctx).Find(&orphans, "table_id IS NULL").Error; err != nil {
-		return err
-	}
-	for _, orphan := range orphans {
-		if err := c.logs.DropTable(ctx, orphan.Name); err != nil {
-			return err
-		}
-		if err := c.meta.Write(ctx, func(tx *gorm.DB) error { return tx.Delete(&orphan).Error }); err != nil {
-			return err
-		}
-	}
-	return nil
 }

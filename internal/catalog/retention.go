@@ -2,14 +2,12 @@ package catalog
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/logbay/logbay/internal/logdb"
-	"github.com/logbay/logbay/models"
 )
 
 // RetentionDays is how long a domain's lines are kept, or 0 for ever.
@@ -33,7 +31,7 @@ func Cutoff(days int, now time.Time) int64 {
 	if days == 0 {
 		return 0
 	}
-	return max(0, now.UnixNano()-int64(days)*int64(24*time.Hour))
+	return max(0, now.UnixNano()-int64(days)*dayLength)
 }
 
 // Cutoffs returns the earliest and the latest Cutoff among the table's domains.
@@ -95,53 +93,4 @@ func (c *Catalog) Partitions(ctx context.Context, tables ...*Table) (map[int64][
 		byTable[owner[partition.Table]] = append(byTable[owner[partition.Table]], partition)
 	}
 	return byTable, err
-}
-
-// Expire drops each partition in which every domain is past its present retention.
-// A TTL clause would either rewrite parts, or keep their old deadlines when retention is lengthened.
-func (c *Catalog) Expire(ctx context.Context, now time.Time) error {
-	var ids []int64
-	if err := c.meta.Read(ctx).Model(&models.Table{}).Pluck("id", &ids).Error; err != nil {
-		return err
-	}
-	var failures []error
-	for _, id := range ids {
-		failures = append(failures, c.expireTable(ctx, id, now))
-	}
-	return errors.Join(failures...)
-}
-
-func (c *Catalog) expireTable(ctx context.Context, id int64, now time.Time) error {
-	// No retention is lengthened between the decision and the drop.
-	c.altering.Lock()
-	defer c.altering.Unlock()
-	table, err := c.Table(ctx, id)
-	if err != nil {
-		return err
-	}
-	_, latest := table.Cutoffs(now)
-	if table.Extent(Range{0, latest}).Range.Empty() {
-		return nil
-	}
-	partitions, err := c.Partitions(ctx, table)
-	if err != nil {
-		return err
-	}
-	for _, partition := range partitions[id] {
-		// The whole day must be past, or a line that is being written could go down with it.
-		end := (partition.Day + 1) * int64(24*time.Hour)
-		if end > latest {
-			continue
-		}
-		domains, err := c.logs.Domains(ctx, partition)
-		if err != nil {
-			return err
-		}
-		if !slices.ContainsFunc(domains, func(domain string) bool { return end > Cutoff(table.RetentionDays(domain), now) }) {
-			if err := c.logs.DropPartition(ctx, partition); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

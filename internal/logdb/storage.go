@@ -8,17 +8,21 @@ import (
 // Partition is a part of a table that can be dropped whole.
 type Partition struct {
 	Table, ID string
-	// Day is the first part of its key, as days since 1970.
-	Day                        int64
+	// Day, as days since 1970, and Class are its key.
+	Day   int64
+	Class string
+	// LastBlock rises with each insert.
+	LastBlock                  int64
 	Lines, DiskBytes, RawBytes uint64
 }
 
 // Partitions lists the partitions of the given tables.
 func (db *DB) Partitions(ctx context.Context, tables []string) ([]Partition, error) {
-	return inspect(ctx, db, `SELECT table, partition_id, toInt64(toDate(substring(any(partition), 3, 10))), sum(rows), sum(bytes_on_disk), sum(data_uncompressed_bytes)
-		FROM system.parts WHERE database = currentDatabase() AND active AND table IN (`+QuoteAll(tables)+`) GROUP BY table, partition_id`,
+	return inspect(ctx, db, `WITH CAST(any(partition), 'Tuple(Date, String)') AS key
+		SELECT table, partition_id, toInt64(key.1), key.2, max(max_block_number), sum(rows), sum(bytes_on_disk), sum(data_uncompressed_bytes)
+		FROM system.parts WHERE active AND `+among(tables)+` GROUP BY table, partition_id`,
 		func(p *Partition) []any {
-			return []any{&p.Table, &p.ID, &p.Day, &p.Lines, &p.DiskBytes, &p.RawBytes}
+			return []any{&p.Table, &p.ID, &p.Day, &p.Class, &p.LastBlock, &p.Lines, &p.DiskBytes, &p.RawBytes}
 		})
 }
 

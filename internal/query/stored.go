@@ -32,3 +32,21 @@ func (s Selection) ExpiredIn(other *catalog.Table, now time.Time) Statement[Doma
 		return lines, err
 	}}
 }
+
+// IDs lists the lowest _ids of the selected lines that lie above one, in order.
+func (s Selection) IDs(above int64, limit int) Statement[int64] {
+	sql := fmt.Sprintf("SELECT toInt64(_id) FROM (%s) ORDER BY _id LIMIT %d", s.narrowed(fmt.Sprintf("_id > %d", above)).union("_id"), limit)
+	return Statement[int64]{sql, func(row logdb.Scanner) (id int64, err error) {
+		err = row.Scan(&id)
+		return id, err
+	}}
+}
+
+// Tally is one row: how many lines are selected, and the shortest range that holds them.
+func (s Selection) Tally() Statement[catalog.Extent] {
+	sql := "SELECT toFloat64(count()), min(t), if(count() > 0, max(t) + 1, 0) FROM (" + s.union("toUnixTimestamp64Nano(timestamp) AS t") + ")"
+	return Statement[catalog.Extent]{sql, func(row logdb.Scanner) (extent catalog.Extent, err error) {
+		err = row.Scan(&extent.Lines, &extent.Range.From, &extent.Range.To)
+		return extent, err
+	}}
+}

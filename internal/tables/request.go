@@ -35,6 +35,8 @@ type Table struct {
 	CreatedAt time.Time `json:"created_at"`
 	// Size is nil while the engine is away.
 	Size *Size `json:"size"`
+
+	id int64
 }
 
 // Size is what a table holds.

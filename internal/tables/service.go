@@ -1,4 +1,4 @@
-// Package tables holds the use cases that create, change, list and delete log tables.
+// Package tables holds the use cases that create, change, list, drop and restore log tables.
 package tables
 
 import (
@@ -70,16 +70,27 @@ func (s *Service) Get(ctx context.Context, who access.Principal, name string) (T
 	return described[0], nil
 }
 
+// CheckNew fails where Create would, and creates nothing.
+func (s *Service) CheckNew(ctx context.Context, who access.Principal, req Request) error {
+	if _, _, err := s.authorizeCreate(ctx, who, req); err != nil {
+		return err
+	}
+	return s.catalog.CheckFree(ctx, req.Name)
+}
+
+func (s *Service) authorizeCreate(ctx context.Context, who access.Principal, req Request) (team models.Team, wanted catalog.Definition, err error) {
+	if req.Team == "" {
+		return team, wanted, fault.InField("team", "Name the team that will own the table.")
+	}
+	if team, err = s.access.AuthorizeTeam(ctx, who, access.Manage, req.Team); err == nil {
+		wanted, err = req.definition()
+	}
+	return team, wanted, err
+}
+
 // Create makes a table. A name and a team are enough, and give the tuned layout.
 func (s *Service) Create(ctx context.Context, who access.Principal, req Request) (Table, error) {
-	if req.Team == "" {
-		return Table{}, fault.InField("team", "Name the team that will own the table.")
-	}
-	team, err := s.access.AuthorizeTeam(ctx, who, access.Manage, req.Team)
-	if err != nil {
-		return Table{}, err
-	}
-	wanted, err := req.definition()
+	team, wanted, err := s.authorizeCreate(ctx, who, req)
 	if err != nil {
 		return Table{}, err
 	}
@@ -121,15 +132,6 @@ func (s *Service) authorizeUpdate(ctx context.Context, who access.Principal, nam
 	return grant, err
 }
 
-// Delete removes a table with its lines and its tokens.
-func (s *Service) Delete(ctx context.Context, who access.Principal, name string) error {
-	grant, err := s.access.Authorize(ctx, who, access.Manage, name)
-	if err != nil {
-		return err
-	}
-	return s.catalog.Delete(ctx, grant.TableID(), note(who, grant, "table.delete", ""))
-}
-
 func note(who access.Principal, grant access.Grant, action, detail string) catalog.Note {
 	return audit.Event{By: who, TeamID: grant.TeamID(), Action: action, Target: grant.TableName(), Detail: detail}.Record
 }
@@ -138,7 +140,6 @@ func note(who access.Principal, grant access.Grant, action, detail string) catal
 func (s *Service) describe(ctx context.Context, grants ...access.Grant) ([]Table, error) {
 	described := make([]Table, 0, len(grants))
 	var own []*catalog.Table
-	sizes := map[int64]*Size{}
 	for _, grant := range grants {
 		table, err := s.catalog.Table(ctx, grant.TableID())
 		if fault.Is(err, fault.NotFound) {
@@ -147,31 +148,38 @@ func (s *Service) describe(ctx context.Context, grants ...access.Grant) ([]Table
 		if err != nil {
 			return nil, err
 		}
-		shown := Table{Name: table.Name, Team: grant.TeamName(), Role: grant.Role(), CreatedAt: table.CreatedAt}
+		shown := Table{id: table.ID, Name: table.Name, Team: grant.TeamName(), Role: grant.Role(), CreatedAt: table.CreatedAt}
 		shown.RetentionDays, shown.TimeZone = table.Settings.RetentionDays, table.Settings.TimeZone
 		// The rest names fields and domains, and counts lines, that a share may hide.
 		if grant.Role() != "" {
-			shown.TableSettings, shown.Schema, shown.Size = table.Settings, table.Current().Schema, &Size{}
+			shown.TableSettings, shown.Schema, own = table.Settings, table.Current().Schema, append(own, table)
 			if len(shown.SearchFields) == 0 {
 				shown.SearchFields = syntax.DefaultSearchFields()
 			}
-			own, sizes[table.ID] = append(own, table), shown.Size
 		}
 		described = append(described, shown)
 	}
-	partitions, err := s.catalog.Partitions(ctx, own...)
-	if fault.Is(err, fault.Busy) {
-		for i := range described {
-			described[i].Size = nil
-		}
-		return described, nil
-	}
-	for id, size := range sizes {
-		for _, partition := range partitions[id] {
-			size.add(partition)
-		}
+	sizes, err := s.sizes(ctx, own)
+	for i := range described {
+		described[i].Size = sizes[described[i].id]
 	}
 	return described, err
+}
+
+// sizes are by table id. There are none while the engine is away.
+func (s *Service) sizes(ctx context.Context, tables []*catalog.Table) (map[int64]*Size, error) {
+	partitions, err := s.catalog.Partitions(ctx, tables...)
+	if fault.Is(err, fault.Busy) {
+		return nil, nil
+	}
+	sizes := map[int64]*Size{}
+	for _, table := range tables {
+		sizes[table.ID] = &Size{}
+		for _, partition := range partitions[table.ID] {
+			sizes[table.ID].add(partition)
+		}
+	}
+	return sizes, err
 }
 
 func defaults() catalog.Definition {

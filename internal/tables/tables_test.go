@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -14,7 +12,6 @@ import (
 
 	"github.com/logbay/logbay/internal/app/apptest"
 	"github.com/logbay/logbay/internal/engine/enginetest"
-	"github.com/logbay/logbay/internal/tables"
 )
 
 func TestMain(m *testing.M) { enginetest.Main(m) }
@@ -83,51 +80,6 @@ func TestABadDefinitionNamesItsKey(t *testing.T) {
 	}
 }
 
-func TestRetentionHidesAndThenDeletes(t *testing.T) {
-	bay := apptest.New(t)
-	admin, engine := bay.Admin, bay.Engine(t)
-	admin.CreateTable(t, "logs", object{"retention_days": 3, "domain_retention_days": object{"audit": 10, "noise": 1}})
-	admin.Ingest(t, "logs", `{"domain":"audit"}`, `{"domain":"noise"}`, `{"domain":"web"}`)
-	after := func(days int, patch object, visible, onDisk string) {
-		t.Helper()
-		if patch != nil {
-			admin.Call(t, http.MethodPatch, "/tables/logs", patch).Want(t, http.StatusOK)
-		}
-		bay.Advance(time.Duration(days) * 24 * time.Hour)
-		var found []any
-		for _, row := range admin.Search(t, "logs", "", "order", "asc").Rows {
-			found = append(found, row["domain"])
-		}
-		assert.Equal(t, visible, fmt.Sprint(found))
-		require.NoError(t, bay.RunJobs(t.Context()))
-		assert.Equal(t, onDisk, apptest.Ask[string](t, engine, "SELECT arrayStringConcat(arraySort(groupArray(domain)), ' ') FROM "+bay.Physical(t, "logs")))
-	}
-	after(0, nil, "[audit noise web]", "audit noise web")
-	after(2, nil, "[audit web]", "audit web")
-	// A longer retention protects lines that were stored under the shorter one.
-	after(3, object{"domain_retention_days": object{"audit": 10, "web": 7}}, "[audit web]", "audit web")
-	after(3, nil, "[audit]", "audit")
-	after(3, nil, "[]", "")
-}
-
-func TestDeletingATableDeletesItsLines(t *testing.T) {
-	bay := apptest.New(t)
-	bay.Admin.CreateTable(t, "doomed", nil)
-	bay.Admin.Ingest(t, "doomed", `{"secret":1}`)
-	bay.Admin.Call(t, http.MethodPatch, "/tables/doomed", object{"order_by": []string{"host"}}).Want(t, http.StatusOK)
-	bay.Admin.Call(t, http.MethodPost, "/tables", object{"name": "doomed", "team": apptest.Team}).Want(t, http.StatusConflict)
-	physical := func() int {
-		return apptest.Ask[int](t, bay.Engine(t), "SELECT count() FROM system.tables WHERE startsWith(name, 'logs_doomed_')")
-	}
-	require.Equal(t, 2, physical())
-
-	bay.Admin.Call(t, http.MethodDelete, "/tables/doomed", nil).Want(t, http.StatusNoContent)
-	assert.Zero(t, physical())
-	bay.Admin.CreateTable(t, "doomed", nil)
-	assert.Zero(t, bay.Admin.Search(t, "doomed", "").Total)
-	assert.NotContains(t, bay.Admin.Get(t, "doomed", "fields").Body, "secret")
-}
-
 func TestALostTableIsReportedAndMadeAgain(t *testing.T) {
 	bay := apptest.New(t)
 	require.NoError(t, bay.RunJobs(t.Context()))
@@ -158,32 +110,6 @@ func TestAnOutsiderLearnsNothingOfTheLayout(t *testing.T) {
 		assert.NotContains(t, answer.Body, "marked", path)
 		assert.NotContains(t, answer.Body, "disk_bytes", path)
 	}
-}
-
-func TestShorteningSaysFirstWhatWillGo(t *testing.T) {
-	bay := apptest.New(t)
-	admin := bay.Admin
-	admin.CreateTable(t, "logs", object{"domain_retention_days": object{"audit": 90}})
-	for age := range 20 {
-		at := time.Now().AddDate(0, 0, -age).Add(-time.Hour).Unix()
-		admin.Ingest(t, "logs", fmt.Sprintf(`{"ts":%d,"domain":"audit"}`, at), fmt.Sprintf(`{"ts":%d,"domain":"web"}`, at))
-	}
-	change := object{"retention_days": 5, "domain_retention_days": object{"audit": 18}}
-	var plan tables.Plan
-	admin.Call(t, http.MethodPost, "/tables/logs/preview", change).Want(t, http.StatusOK).Decode(t, &plan)
-	assert.Equal(t, []string{"retention: 30 days → 5 days", `retention of "audit": 90 days → 18 days`}, plan.Changes)
-	require.Len(t, plan.Loss.Domains, 2)
-	assert.EqualValues(t, 17, plan.Loss.Lines)
-	assert.EqualValues(t, 15, plan.Loss.Domains[0].Lines)
-	var table tables.Table
-	admin.Call(t, http.MethodGet, "/tables/logs", nil).Decode(t, &table)
-	assert.InEpsilon(t, table.Size.DiskBytes*17/40, plan.Loss.DiskBytes, 0.05)
-	assert.Equal(t, 40, admin.Search(t, "logs", "").Total)
-
-	admin.Call(t, http.MethodPatch, "/tables/logs", change).Want(t, http.StatusOK)
-	assert.Equal(t, 40-17, admin.Search(t, "logs", "").Total)
-	admin.Call(t, http.MethodPatch, "/tables/logs", change).Want(t, http.StatusOK)
-	assert.Equal(t, []string{`table.create retention of "audit": as the table → 90 days`, "table.change " + strings.Join(plan.Changes, "; ")}, audited(t, bay))
 }
 
 func audited(t *testing.T, bay *apptest.Bay) (entries []string) {

@@ -1,5 +1,5 @@
-// Keeps the DDL preview current, and a blank row at the end of each list.
-import { find, on } from "./dom.js";
+// Keeps the DDL preview current.
+import { find } from "./dom.js";
 
 const form = find(document, "#new-table", HTMLFormElement);
 
@@ -29,17 +29,3 @@ async function preview() {
 }
 
 form.addEventListener("input", schedulePreview);
-
-on("input", ".name-and-type:last-of-type > input", (input) => {
-  const row = /** @type {HTMLElement} */ (input.parentElement);
-  const blank = /** @type {HTMLElement} */ (row.cloneNode(true));
-  find(blank, "input", HTMLInputElement).value = "";
-  row.after(blank);
-});
-
-on("click", "[data-remove-row]", (button) => {
-  const row = /** @type {HTMLElement} */ (button.parentElement);
-  row.nextElementSibling?.querySelector("input")?.focus();
-  row.remove();
-  schedulePreview();
-});

@@ -1,6 +1,7 @@
 CREATE TABLE generations (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
     table_id   INTEGER REFERENCES tables ON DELETE SET NULL,
+    number     INTEGER NOT NULL,
     name       TEXT NOT NULL UNIQUE,
     schema     TEXT NOT NULL,
     promoted   TEXT,
