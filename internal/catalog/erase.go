@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -69,11 +68,11 @@ func (c *Catalog) DropUnusedColumns(ctx context.Context, tableID int64, now time
 		var drops []string
 		for _, name := range stored {
 			if strings.HasPrefix(name, columnPrefix) && !slices.ContainsFunc(generation.Columns, func(known Column) bool { return known.Name == name }) {
-				drops = append(drops, fmt.Sprintf("DROP INDEX IF EXISTS %s%s, DROP COLUMN %[1]s", name, bloomSuffix))
+				drops = append(drops, "INDEX IF EXISTS "+name+bloomSuffix, "COLUMN "+name)
 			}
 		}
 		if len(drops) > 0 {
-			return false, c.logs.Exec(ctx, "ALTER TABLE "+generation.Name+" "+strings.Join(drops, ", ")+" SETTINGS alter_sync = 0")
+			return false, c.logs.StartDropping(ctx, generation.Name, drops)
 		}
 	}
 	running, err := c.rewriting(ctx, table.physicalNames())

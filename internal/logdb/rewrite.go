@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/ClickHouse/clickhouse-go/v2"
 
@@ -35,8 +36,16 @@ func (db *DB) Holds(ctx context.Context, table, condition string) (bool, error) 
 // StartDeleting has the server rewrite, in the background, the parts that hold lines that meet a condition.
 // It stores the condition, and goes on after a restart. A lightweight DELETE would only mask the lines.
 func (db *DB) StartDeleting(ctx context.Context, table, condition string) error {
-	return db.Exec(withLongStatements(ctx), "ALTER TABLE "+table+" DELETE WHERE "+condition)
+	return db.Exec(withLongStatements(ctx), "ALTER TABLE "+table+" DELETE WHERE "+condition+inBackground)
 }
+
+// StartDropping is StartDeleting for columns and indexes, each written as in COLUMN name.
+func (db *DB) StartDropping(ctx context.Context, table string, unwanted []string) error {
+	return db.Exec(ctx, "ALTER TABLE "+table+" DROP "+strings.Join(unwanted, ", DROP ")+inBackground)
+}
+
+// The embedded engine, unlike a server, waits for a rewrite by default.
+const inBackground = " SETTINGS mutations_sync = 0, alter_sync = 0"
 
 // Rewrite is a change to a table's parts that the server has yet to finish.
 type Rewrite struct {

@@ -122,10 +122,11 @@ func TestAnErasureLeavesNoTraceOnDisk(t *testing.T) {
 	bay.Restart(t)
 	admin = bay.Admin
 	await(t, bay, erasure, models.ErasureDeleting)
+	admin.Ingest(t, "logs", strings.Repeat(`{"frequent":"a new column does not wait for the rewrite"}`+"\n", 300))
 	_, err = bay.Engine(t).ExecContext(t.Context(), "SYSTEM START MERGES "+bay.Physical(t, "logs"))
 	require.NoError(t, err)
 	await(t, bay, erasure, models.ErasureTidying)
-	assert.Equal(t, 4, admin.Search(t, "logs", "").Total)
+	assert.Equal(t, 4+300, admin.Search(t, "logs", "").Total)
 	assert.NotContains(t, admin.Get(t, "logs", "fields").Body, secret)
 	admin.Call(t, http.MethodDelete, "/tables/logs", nil).Want(t, http.StatusNoContent)
 
