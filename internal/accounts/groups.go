@@ -95,7 +95,7 @@ func followGroups(tx *gorm.DB, user models.User, names []string) (changed bool, 
 	if err := tx.Delete(&models.UserGroup{}, "user_id = ?", user.ID).Error; err != nil {
 		return false, err
 	}
-	if err := tx.CreateInBatches(groups, idsPerQuery).Error; err != nil {
+	if err := tx.Create(groups).Error; err != nil {
 		return false, err
 	}
 	var teams []models.Team

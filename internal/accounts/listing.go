@@ -14,6 +14,16 @@ type ListRequest struct {
 	Limit  int    `query:"limit"`
 }
 
+func (r ListRequest) words() []string { return strings.Fields(strings.ToLower(r.Query)) }
+
+func (r ListRequest) check() error {
+	if r.Offset < 0 || r.Limit < 0 {
+		return fault.New(fault.Invalid, "The offset and the limit cannot be below 0.")
+	}
+	_, err := cleanLabel("search", strings.Join(r.words(), " "))
+	return err
+}
+
 // Extent places a page in its list.
 type Extent struct {
 	ListRequest
@@ -28,16 +38,15 @@ type Listing[T any] struct {
 }
 
 func narrow[T any](all []T, req ListRequest, text func(T) string) (Listing[T], error) {
-	if req.Offset < 0 || req.Limit < 0 {
-		return Listing[T]{}, fault.New(fault.Invalid, "The offset and the limit cannot be below 0.")
+	if err := req.check(); err != nil {
+		return Listing[T]{}, err
 	}
-	words := strings.Fields(strings.ToLower(req.Query))
+	words := req.words()
 	found := slices.DeleteFunc(slices.Clone(all), func(item T) bool {
 		searched := strings.ToLower(text(item))
 		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(searched, word) })
 	})
-	req.Offset = min(req.Offset, len(found))
-	page := found[req.Offset:]
+	page := found[min(req.Offset, len(found)):]
 	if req.Limit > 0 {
 		page = page[:min(req.Limit, len(page))]
 	}

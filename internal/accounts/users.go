@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
+	"unicode"
 
 	"gorm.io/gorm"
 
@@ -14,9 +14,6 @@ import (
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/models"
 )
-
-// idsPerQuery is well under the database's limit on parameters.
-const idsPerQuery = 1000
 
 // UserRequest creates a user. Name defaults to the start of the e-mail address.
 type UserRequest struct {
@@ -64,37 +61,39 @@ func (s *Service) CreateUser(ctx context.Context, who access.Principal, req User
 	return user, err
 }
 
-// Users lists people by e-mail address, for administrators. It searches addresses, names,
-// and the words administrator and disabled. That is done here, because SQLite folds the case of ASCII only.
-func (s *Service) Users(ctx context.Context, who access.Principal, req ListRequest) (Listing[models.User], error) {
-	if err := s.access.AuthorizeAdmin(ctx, who); err != nil {
-		return Listing[models.User]{}, err
+// userText is what a search of the users looks in.
+const userText = `email || ' ' || name || CASE WHEN admin THEN ' administrator' ELSE '' END || CASE WHEN disabled THEN ' disabled' ELSE '' END`
+
+// Users lists people by e-mail address, for administrators. It searches addresses, names, and the words administrator and disabled.
+func (s *Service) Users(ctx context.Context, who access.Principal, req ListRequest) (page Listing[models.User], err error) {
+	if err := cmp.Or(s.access.AuthorizeAdmin(ctx, who), req.check()); err != nil {
+		return page, err
 	}
-	type entry struct {
-		ID   int64
-		Text string
+	found := s.db.Read(ctx).Model(&models.User{})
+	for _, word := range req.words() {
+		found = found.Where(userText+" GLOB ?", anyCase(word))
 	}
-	var index []entry
-	err := s.db.Read(ctx).Table("users").Select(`id, email || ' ' || name ||
-		CASE WHEN admin THEN ' administrator' ELSE '' END || CASE WHEN disabled THEN ' disabled' ELSE '' END AS text`).
-		Order("email").Scan(&index).Error
-	if err != nil {
-		return Listing[models.User]{}, err
+	found = found.Session(&gorm.Session{})
+	var whole, matching int64
+	if err := cmp.Or(s.db.Read(ctx).Model(&models.User{}).Count(&whole).Error, found.Count(&matching).Error); err != nil {
+		return page, err
 	}
-	found, err := narrow(index, req, func(e entry) string { return e.Text })
-	page := Listing[models.User]{Extent: found.Extent}
-	for entries := range slices.Chunk(found.Items, idsPerQuery) {
-		ids := make([]int64, len(entries))
-		for i, e := range entries {
-			ids[i] = e.ID
-		}
-		var users []models.User
-		if err := s.db.Read(ctx).Omit("password_hash").Order("email").Find(&users, ids).Error; err != nil {
-			return page, err
-		}
-		page.Items = append(page.Items, users...)
-	}
+	page.Extent = Extent{req, int(matching), int(whole)}
+	err = found.Omit("password_hash").Order("email").Offset(req.Offset).Limit(cmp.Or(req.Limit, -1)).Find(&page.Items).Error
 	return page, err
+}
+
+// anyCase is a GLOB pattern for text that holds word. LIKE would fold the case of ASCII letters only.
+func anyCase(word string) string {
+	var pattern strings.Builder
+	for _, r := range word {
+		if upper := unicode.ToUpper(r); upper != r || strings.ContainsRune("*?[", r) {
+			pattern.WriteString("[" + string(r) + string(upper) + "]")
+		} else {
+			pattern.WriteRune(r)
+		}
+	}
+	return "*" + pattern.String() + "*"
 }
 
 // newUser checks req and hashes its password.

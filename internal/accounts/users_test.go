@@ -69,6 +69,9 @@ func TestUsersAreSearchedAndPaged(t *testing.T) {
 		{Query: "éQUIPE  user24", Limit: 5}: "5 of 100, user2400 to user2404",
 		{Query: "disabled"}:                 "1 of 1, user0007 to user0007",
 		{Query: "administrator"}:            "1 of 1, admin to admin",
+		{Query: "*"}:                        "0 of 0",
+		{Query: "user[0-9]"}:                "0 of 0",
+		{Offset: 2500}:                      "1 of 2501, user2499 to user2499",
 		{Query: "%"}:                        "0 of 0",
 		{Offset: 1 << 62, Limit: 1 << 62}:   "0 of 2501",
 	} {
