@@ -48,7 +48,7 @@ func (h *Handlers) SubmitAPIToken(c echo.Context) error {
 	if err := bindForm(c, &req); err != nil {
 		return err
 	}
-	token, err := h.accounts.CreateAPIToken(c.Request().Context(), principal(c), req)
+	token, err := h.apiToken(c, req)
 	if err != nil {
 		form, status := h.refused(c, err)
 		return h.showAccount(c, status, views.AccountDetail{TokenForm: form})

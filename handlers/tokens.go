@@ -50,9 +50,16 @@ func (h *Handlers) ListAPITokens(c echo.Context) error {
 
 // CreateAPIToken makes an API token. Only this answer holds its secret.
 func (h *Handlers) CreateAPIToken(c echo.Context) error {
-	return answerJSON(c, http.StatusCreated, func(req accounts.APITokenRequest) (any, error) {
-		return h.accounts.CreateAPIToken(c.Request().Context(), principal(c), req)
-	})
+	return answerJSON(c, http.StatusCreated, func(req accounts.APITokenRequest) (any, error) { return h.apiToken(c, req) })
+}
+
+// apiToken asks again who is calling: a body that was held back must not make a token for a session that has ended since.
+func (h *Handlers) apiToken(c echo.Context, req accounts.APITokenRequest) (accounts.NewAPIToken, error) {
+	who, err := h.accounts.Authenticate(c.Request().Context(), h.sessions.Token(c))
+	if err != nil {
+		return accounts.NewAPIToken{}, err
+	}
+	return h.accounts.CreateAPIToken(c.Request().Context(), who, req)
 }
 
 // RevokeAPIToken deletes one of the caller's API tokens.

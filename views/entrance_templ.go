@@ -189,7 +189,7 @@ func LoginPage(next string, can accounts.Abilities, form Form) templ.Component {
 				}
 				templ.ReleaseBuffer(templ_7745c5c3_Buffer)
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, ">Sign in</button></form><p class=\"hint\"><a href=\"/forgot-password\">Forgot your password?</a></p><p class=\"hint\">No account yet? Ask an owner of your team to invite you.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, ">Sign in</button></form><p class=\"hint\"><a href=\"/forgot-password\">Forgot your password?</a></p><p class=\"hint\">No account yet? Your team's owner can invite you.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -93,8 +93,8 @@ func ListPageURL(path string, req accounts.ListRequest) string {
 }
 
 func peopleLayout(page Page) templ.Component {
-	page.Styles = append(page.Styles, "css/people.css")
-	return portalLayout(page)
+	page.Styles = append(page.Styles, "css/portal.css", "css/people.css")
+	return Layout(page)
 }
 
 func dateOrNever(t *time.Time) string {

@@ -2,7 +2,9 @@ package web_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"net/netip"
 	"net/url"
 	"testing"
@@ -86,4 +88,18 @@ func TestOnlyATrustedProxyNamesTheClient(t *testing.T) {
 	}
 	status, _ := guess(s, "10.1.0.1:1")
 	assert.Equal(t, 401, status, "these are eleven clients")
+}
+
+func TestASessionThatEndsDuringARequestMakesNoToken(t *testing.T) {
+	s := newSite(t, web.Config{})
+	body, sender := io.Pipe()
+	go func() {
+		defer sender.Close()
+		fmt.Fprint(sender, `{"name": `)
+		s.asAdmin("POST", "/api/v1/logout", "")
+		fmt.Fprint(sender, `"late"}`)
+	}()
+	req := httptest.NewRequest("POST", "/api/v1/me/tokens", body)
+	req.Header.Set("Authorization", "Bearer "+s.token)
+	assert.Equal(t, 401, s.serve(req).Code)
 }

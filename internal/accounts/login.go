@@ -34,6 +34,9 @@ func (s *Service) Login(ctx context.Context, address string, req LoginRequest) (
 	if fault.Is(err, fault.SignedOut) {
 		// Only a user's address is recorded: anything else may be a password in the wrong box.
 		s.recordFailedSignIn(ctx, cmp.Or(user.Email, "an unknown address"), fault.From(err).Message)
+		if s.provider != nil {
+			err = fault.New(fault.SignedOut, "%s With single sign-on there is no password: in a terminal, use an API token.", fault.From(err).Message)
+		}
 	}
 	return session, err
 }

@@ -30,7 +30,7 @@ func (s *Service) ChangePassword(ctx context.Context, who access.Principal, addr
 		return Session{}, fault.New(fault.Conflict, "You sign in with single sign-on, and have no password here. Change it at your provider.")
 	case fault.Is(err, fault.SignedOut):
 		s.recordFailedSignIn(ctx, me.Email, "A wrong password was given for a change of password.")
-		return Session{}, fault.InField("current_password", "That is not your present password.")
+		return Session{}, fault.InField("current_password", "That is not your current password.")
 	case err != nil:
 		return Session{}, err
 	}

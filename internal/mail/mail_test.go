@@ -1,6 +1,9 @@
 package mail
 
 import (
+	"crypto/tls"
+	"crypto/x509"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -39,6 +42,23 @@ func TestNothingIsSentWithoutThePasswordOrThePromisedTLS(t *testing.T) {
 		require.ErrorContains(t, mailer.Send(t.Context(), Message{To: []string{"a@example.com"}}), cause)
 	}
 	assert.Zero(t, server.Unread())
+}
+
+func TestTLSNeedsACertificateThatIsTrusted(t *testing.T) {
+	issued := httptest.NewTLSServer(nil)
+	issued.Close()
+	trusted := &tls.Config{ServerName: "127.0.0.1", RootCAs: x509.NewCertPool()}
+	trusted.RootCAs.AddCert(issued.Certificate())
+	for _, scheme := range []string{"smtp", "smtps"} {
+		server := mailtest.StartTLS(t, scheme, issued.TLS)
+		mailer, err := New(server.URL+"&tls=on", "example.com")
+		require.NoError(t, err)
+		message := Message{To: []string{"a@example.com"}, Subject: scheme}
+		require.ErrorContains(t, mailer.Send(t.Context(), message), "certificate")
+		require.NoError(t, mailer.client.SetTLSConfig(trusted))
+		require.NoError(t, mailer.Send(t.Context(), message))
+		assert.Equal(t, scheme, server.Next(t).Subject)
+	}
 }
 
 func TestTheAddress(t *testing.T) {

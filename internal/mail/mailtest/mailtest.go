@@ -3,6 +3,7 @@ package mailtest
 
 import (
 	"cmp"
+	"crypto/tls"
 	"errors"
 	"io"
 	"mime"
@@ -38,13 +39,19 @@ type Server struct {
 }
 
 // Start returns a Server that stops with the test.
-func Start(t testing.TB) *Server {
+func Start(t testing.TB) *Server { return StartTLS(t, "smtp", nil) }
+
+// StartTLS is Start for a server that offers TLS: after STARTTLS or, if scheme is smtps, from the start.
+func StartTLS(t testing.TB, scheme string, certificate *tls.Config) *Server {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	address := url.URL{Scheme: "smtp", User: url.UserPassword(user, password), Host: listener.Addr().String(), RawQuery: "from=logs@example.com"}
+	if scheme == "smtps" {
+		listener = tls.NewListener(listener, certificate)
+	}
+	address := url.URL{Scheme: scheme, User: url.UserPassword(user, password), Host: listener.Addr().String(), RawQuery: "from=logs@example.com"}
 	s := &Server{URL: address.String(), inbox: make(chan Mail, 10_000)}
 	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &session{inbox: s.inbox}, nil }))
-	server.AllowInsecureAuth = true
+	server.TLSConfig, server.AllowInsecureAuth = certificate, certificate == nil
 	go func() { _ = server.Serve(listener) }() // it fails once closed
 	t.Cleanup(func() { _ = server.Close() })
 	return s
