@@ -42,7 +42,7 @@ type Note func(tx *gorm.DB) error
 
 // Create makes a table with its first generation. The schema must have been checked.
 func (c *Catalog) Create(ctx context.Context, table models.Table, schema models.Schema, note Note) error {
-	return explainTaken(table.Name, c.withGeneration(ctx, table.Name, models.Generation{Number: 1, Schema: schema}, func(tx *gorm.DB) (int64, error) {
+	return explainTaken(table.Name, c.withGeneration(ctx, table.Name, models.Generation{Schema: schema}, func(tx *gorm.DB) (int64, error) {
 		err := errors.Join(tx.Create(&table).Error, note(tx))
 		return table.ID, err
 	}))
@@ -76,7 +76,7 @@ func (c *Catalog) Update(ctx context.Context, id int64, edit func(Definition) (D
 	stillCustom := slices.DeleteFunc(slices.Clone(table.Current().Promoted), func(promoted models.Column) bool {
 		return slices.ContainsFunc(schema.Columns, func(declared models.Column) bool { return declared.Name == promoted.Name })
 	})
-	return c.withGeneration(ctx, table.Name, models.Generation{Number: table.Current().Number + 1, Schema: schema, Promoted: stillCustom}, save)
+	return c.withGeneration(ctx, table.Name, models.Generation{Schema: schema, Promoted: stillCustom}, save)
 }
 
 // withGeneration creates a physical table, and records it for the table that save writes.
@@ -93,7 +93,8 @@ func (c *Catalog) withGeneration(ctx context.Context, table string, generation m
 			return err
 		}
 		generation.TableID = &id
-		return tx.Create(&generation).Error
+		numbered := tx.Raw("SELECT coalesce(max(number), 0) + 1 FROM generations WHERE table_id = ?", id).Scan(&generation.Number)
+		return errors.Join(numbered.Error, tx.Create(&generation).Error)
 	})
 	if err != nil {
 		return errors.Join(err, c.logs.DropTable(ctx, generation.Name))

@@ -88,13 +88,11 @@ func (c *Catalog) demoteUnused(ctx context.Context, tableID int64, now time.Time
 		return false, err
 	}
 	for i, generation := range slices.Backward(table.Generations) {
-		used := slices.DeleteFunc(slices.Clone(generation.Promoted), func(column models.Column) bool {
-			return !table.Contents.kindsOf(column.Name).has(KindOf(column.Type))
-		})
+		used := slices.DeleteFunc(slices.Clone(generation.Promoted), func(column models.Column) bool { return table.forgotten(newColumn(column, true)) })
 		switch {
 		case len(used) == len(generation.Promoted):
 		case generation == table.Current():
-			next := models.Generation{Number: generation.Number + 1, Schema: generation.Schema, Promoted: used}
+			next := models.Generation{Schema: generation.Schema, Promoted: used}
 			return false, c.withGeneration(ctx, table.OwnName(), next, func(*gorm.DB) (int64, error) { return tableID, nil })
 		case sealed(table.Generations[i+1].Generation, now):
 			return false, c.meta.Change(ctx, func(tx *gorm.DB) error {

@@ -109,10 +109,17 @@ func (t *Table) FieldNames() []string {
 	}
 	for _, generation := range t.Generations {
 		for _, column := range generation.Columns {
-			names[column.Field] = 0
+			if !t.forgotten(column) {
+				names[column.Field] = 0
+			}
 		}
 	}
 	return slices.Collect(maps.Keys(names))
+}
+
+// forgotten reports that a promoted column holds nothing, since no line has its field any more.
+func (t *Table) forgotten(column Column) bool {
+	return column.Promoted && !t.Contents.kindsOf(column.Field).has(KindOf(column.Type))
 }
 
 // Describe returns the names of the types that a field has had, and how it is stored now:

@@ -19,6 +19,7 @@ import (
 	"github.com/logbay/logbay/internal/app/apptest"
 	"github.com/logbay/logbay/internal/engine"
 	"github.com/logbay/logbay/internal/engine/enginetest"
+	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/models"
 )
 
@@ -75,10 +76,7 @@ func hurry(t *testing.T, bay *apptest.Bay, table string) {
 // This Logbay has an engine of its own, so that its data folder holds everything that either of them writes.
 func TestAnErasureLeavesNoTraceOnDisk(t *testing.T) {
 	bay := apptest.New(t, func(cfg *app.Config) {
-		log, err := os.Create(filepath.Join(cfg.Data, "logbay.log"))
-		require.NoError(t, err)
-		t.Cleanup(func() { _ = log.Close() })
-		cfg.Log = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
+		cfg.Log = logInto(t, cfg.Data)
 		e, err := engine.Start(t.Context(), engine.Config{Dir: filepath.Join(cfg.Data, "engine"), Log: cfg.Log})
 		require.NoError(t, err)
 		t.Cleanup(e.Stop)
@@ -177,6 +175,38 @@ func TestAnErasureDuringIngestTakesOnlyItsLines(t *testing.T) {
 	assert.EqualValues(t, sent.Load()-erasure.Lines, admin.Search(t, "busy", secret).Total)
 	assert.EqualValues(t, sent.Load(), admin.Search(t, "busy", "innocent").Total)
 	assert.EqualValues(t, sent.Load(), strings.Count(admin.Get(t, "busy", "fields").Body, `"own_`), "no field that was sent during the recount is forgotten")
+}
+
+func TestNoLogKeepsTheQuery(t *testing.T) {
+	folder := t.TempDir()
+	bay := apptest.New(t, func(cfg *app.Config) { cfg.Log = logInto(t, folder) })
+	bay.Admin.CreateTable(t, "lost", nil)
+	bay.Admin.Ingest(t, "lost", secret)
+	require.NoError(t, bay.RunJobs(t.Context()))
+	_, err := bay.Engine(t).ExecContext(t.Context(), "DROP TABLE "+bay.Physical(t, "lost")+" SYNC")
+	require.NoError(t, err)
+
+	// The server's answer to a statement on a missing table quotes the statement.
+	bay.Admin.Call(t, http.MethodPost, "/tables/lost/erasure-preview", object{"query": secret}).Want(t, http.StatusInternalServerError)
+	assert.NotEmpty(t, apptest.FilesHolding(t, folder, "ClickHouse answered with error 60"))
+	assert.Empty(t, apptest.FilesHolding(t, folder, secret))
+
+	// The list of running queries has the text that the server's own logs get.
+	logs, err := logdb.Open(t.Context(), bay.Config.ClickHouse, bay.Config.ClickHouse)
+	require.NoError(t, err)
+	defer logs.Close()
+	var listed string
+	_, err = logs.Read(t.Context(), "SELECT query FROM system.processes WHERE query_id = queryID() AND query != '"+secret+"'", logdb.Unlogged(),
+		func(row logdb.Scanner) error { return row.Scan(&listed) })
+	require.NoError(t, err)
+	assert.Regexp(t, `^\(removed \d+ characters\)$`, listed)
+}
+
+func logInto(t *testing.T, folder string) *slog.Logger {
+	file, err := os.Create(filepath.Join(folder, "logbay.log"))
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = file.Close() })
+	return slog.New(slog.NewTextHandler(file, &slog.HandlerOptions{Level: slog.LevelDebug}))
 }
 
 func TestWhatAnErasureRefuses(t *testing.T) {
