@@ -99,7 +99,7 @@ func TestASessionThatEndsDuringARequestMakesNoToken(t *testing.T) {
 		s.asAdmin("POST", "/api/v1/logout", "")
 		fmt.Fprint(sender, `"late"}`)
 	}()
-	req := httptest.NewRequest("POST", "/api/v1/me/tokens", body)
+	req := httptest.NewRequest(http.MethodPost, "/api/v1/me/tokens", body)
 	req.Header.Set("Authorization", "Bearer "+s.token)
 	assert.Equal(t, 401, s.serve(req).Code)
 }

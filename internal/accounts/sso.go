@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	// SSOPath starts a single sign-on, and the provider sends the browser back to SSOCallbackPath.
-	SSOPath         = "/sso"
+	// SSOPath starts a single sign-on.
+	SSOPath = "/sso"
+	// SSOCallbackPath is where the provider sends the browser back to.
 	SSOCallbackPath = "/sso/callback"
 	// SSOPatience is how long the user may take at the provider.
 	SSOPatience = 15 * time.Minute

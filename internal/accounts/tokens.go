@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"errors"
-	"slices"
 
 	"gorm.io/gorm"
 
@@ -81,11 +80,7 @@ func (s *Service) LeftoverTokens(ctx context.Context, who access.Principal, team
 	if err != nil {
 		return nil, err
 	}
-	tokens, err := s.listTokens(ctx, "tables.team_id = ? AND "+creatorIsGone, team.ID)
-	return slices.DeleteFunc(tokens, func(token models.IngestToken) bool {
-		_, err := s.access.Authorize(ctx, who, access.Manage, token.Table)
-		return fault.Is(err, fault.NotFound) // the table has been dropped
-	}), err
+	return s.listTokens(ctx, "tables.team_id = ? AND tables.dropped_at IS NULL AND "+creatorIsGone, team.ID)
 }
 
 const creatorIsGone = `(users.disabled OR NOT users.admin AND NOT EXISTS
