@@ -51,7 +51,7 @@ func explainJSON(err error) error {
 	if errors.Is(err, io.EOF) {
 		return fault.New(fault.Invalid, "The body is empty. Send a JSON object.")
 	}
-	return fault.Wrap(err, fault.Invalid, "The body ends in the middle of its JSON. Check the quotes and brackets.")
+	return unreadable(err, "The body ends in the middle of its JSON. Check the quotes and brackets.")
 }
 
 func jsonKind(t reflect.Type) string {

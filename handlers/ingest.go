@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"net/http"
+	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -21,6 +22,9 @@ func (h *Handlers) Ingest(c echo.Context) error {
 	result, err := h.ingest.Ingest(c.Request().Context(), principal(c), req)
 	if err != nil {
 		return err
+	}
+	if result.OverQuota != nil {
+		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(result.OverQuota.RetryAfter))
 	}
 	return sendJSON(c, ingestStatus(result), result)
 }

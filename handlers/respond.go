@@ -33,6 +33,7 @@ func (h *Handlers) frame(c echo.Context) views.Frame {
 	// A page for nobody, or one that reports this very failure, goes without the top bar.
 	if me, err := h.accounts.Me(c.Request().Context(), principal(c)); err == nil {
 		frame.User = &me.User
+		frame.Attention, _ = h.cost.Attention(c.Request().Context(), principal(c)) // a page is of use without it
 	}
 	return frame
 }

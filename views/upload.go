@@ -54,7 +54,7 @@ func (u Upload) Flawless() bool {
 // worthRepeating reports whether a file failed for a reason that may pass.
 func (u Upload) worthRepeating() bool {
 	return slices.ContainsFunc(u.Files, func(f UploadedFile) bool {
-		return f.Failure != nil && slices.Contains([]fault.Code{fault.Busy, fault.Limited, fault.Internal}, f.Failure.Code)
+		return f.OverQuota != nil || f.Failure != nil && slices.Contains([]fault.Code{fault.Busy, fault.Limited, fault.Internal}, f.Failure.Code)
 	})
 }
 

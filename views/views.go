@@ -8,6 +8,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/logbay/logbay/internal/cost"
 	"github.com/logbay/logbay/internal/tables"
 	"github.com/logbay/logbay/models"
 	"github.com/logbay/logbay/static"
@@ -18,6 +19,8 @@ type Frame struct {
 	Assets static.Assets
 	// User is nil when nobody is signed in.
 	User *models.User
+	// Attention is what the top bar warns that user of.
+	Attention cost.Attention
 	// Theme is light, dark, or empty to follow the system.
 	Theme string
 	// BaseURL is how other programs reach this server, with no final slash.

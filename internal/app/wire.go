@@ -53,7 +53,9 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 		Audit:     audit.New(audit.Config{Meta: meta, Access: control, KeptDays: int(s.cfg.AuditDays), Now: now}),
 	}
 	use.Sharing = sharing.New(sharing.Config{Meta: meta, Access: control, Catalog: stored, Search: use.Search, Now: now})
-	use.Ingest, use.Cost = s.wireIntake(meta, control, stored, mailer)
+	if use.Ingest, use.Cost, err = s.wireIntake(ctx, meta, control, stored, mailer); err != nil {
+		return portal, err
+	}
 	use.Manifest = manifest.New(manifest.Config{Access: control, Tables: use.Tables, Sharing: use.Sharing, Cost: use.Cost})
 	s.jobs = newJobs(meta, stored, use, node, s.cfg)
 	s.onStop(s.jobs.start())

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"context"
+
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/cost"
@@ -9,9 +11,18 @@ import (
 	"github.com/logbay/logbay/internal/metadb"
 )
 
-func (s *Server) wireIntake(meta *metadb.DB, control *access.Control, stored *catalog.Catalog, mailer *mail.Mailer) (*ingest.Service, *cost.Service) {
-	costs := cost.New(cost.Config{Meta: meta, Access: control, Catalog: stored, Mail: mailer, Log: s.cfg.Log, Now: s.cfg.Now})
-	writing := ingest.New(ingest.Config{Access: control, Catalog: stored, Memory: int64(s.cfg.IngestMemory), Log: s.cfg.Log, Now: s.cfg.Now})
+func (s *Server) wireIntake(
+	ctx context.Context, meta *metadb.DB, control *access.Control, stored *catalog.Catalog, mailer *mail.Mailer,
+) (*ingest.Service, *cost.Service, error) {
+	log, now := s.cfg.Log, s.cfg.Now
+	meter, err := cost.NewMeter(ctx, meta, now)
+	if err != nil {
+		return nil, nil, err
+	}
+	s.onStop(meter.Start(log))
+	disk := cost.NewDiskGuard(stored, uint64(s.cfg.MinFreeDisk), log, now)
+	costs := cost.New(cost.Config{Meta: meta, Access: control, Catalog: stored, Meter: meter, Disk: disk, Mail: mailer, URL: s.URL, Log: log, Now: now})
+	writing := ingest.New(ingest.Config{Access: control, Catalog: stored, Meter: meter, Disk: disk, Memory: int64(s.cfg.IngestMemory), Log: log, Now: now})
 	s.onStop(writing.Wait)
-	return writing, costs
+	return writing, costs, nil
 }

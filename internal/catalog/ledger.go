@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/models"
 )
@@ -45,10 +47,7 @@ func (c *Catalog) Open(ctx context.Context, table *Table, batch Batch, now time.
 		days = append(days, *day)
 		entry.Oldest, entry.Newest = min(entry.Oldest, day.Oldest), max(entry.Newest, day.Newest)
 	}
-	fields := table.Contents.unlisted(batch.Fields)
-	for i := range fields {
-		fields[i].TableID = table.ID
-	}
+	var fields []models.Field
 	err := c.meta.Write(ctx, func(tx *gorm.DB) error {
 		var last int64
 		counted := tx.Raw("UPDATE tables SET last_line_id = max(last_line_id, ?) + ? WHERE id = ? RETURNING last_line_id",
@@ -67,10 +66,18 @@ func (c *Catalog) Open(ctx context.Context, table *Table, batch Batch, now time.
 		for i := range batch.Claims {
 			batch.Claims[i].BatchID, batch.Claims[i].TableID = entry.ID, table.ID
 		}
+		// Within the transaction, so that a recount of the fields cannot come in between.
+		fields = table.Contents.unlisted(batch.Fields)
+		for i := range fields {
+			fields[i].TableID = table.ID
+		}
 		return recordContents(tx, batch.Claims, fields, days)
 	})
 	if err != nil {
 		c.inFlight.Delete(entry.ID)
+		if strings.Contains(err.Error(), "database or disk is full") { // the driver has no error value for it
+			return nil, fault.Wrap(err, fault.Busy, "The disk that holds Logbay's records is full. An administrator can free some space.")
+		}
 		return nil, fmt.Errorf("record a batch: %w", err)
 	}
 	table.Contents.add(fields, days)

@@ -10,8 +10,10 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"time"
 
+	"github.com/logbay/logbay/internal/cost"
 	"github.com/logbay/logbay/internal/decode"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/ingest"
@@ -32,7 +34,7 @@ type Send struct {
 	Domain     string        `help:"The domain of every line. Without it, a line that names none gets its file's name."`
 	Zone       string        `name:"tz" help:"The zone of times that name none, as Europe/Berlin or +05:45. The default is this machine's."`
 	Format     string        `default:"auto" help:"auto goes by name and content; json and csv say what the input is; none makes each line one message, as it is."`
-	RetryFor   time.Duration `default:"5m" help:"How long to keep trying a batch while the server is busy or away."`
+	RetryFor   time.Duration `default:"5m" help:"How long to keep trying a batch while the server is busy or away, and lines that a quota refused."`
 	Files      []string      `arg:"" optional:"" name:"file" help:"Files, which may be gzip, zstd or bzip2. None, or -, is standard input."`
 }
 
@@ -65,7 +67,10 @@ func (s *Send) Run(ctx context.Context, streams Streams) error {
 			break
 		}
 	}
-	return run.report.finish(c.address, s.Table, err)
+	if err == nil {
+		err = run.sendHeld(ctx)
+	}
+	return run.report.finish(c.address, s.Table, err, run.held)
 }
 
 // inInput names the input in the message itself, which is all that is shown of a fault.
@@ -100,6 +105,7 @@ type sender struct {
 	contentType string
 	query       url.Values
 	report      *report
+	held        []*held
 }
 
 // send posts an input's batches in order, while the next ones are being read.
@@ -118,38 +124,77 @@ func (s *sender) send(ctx context.Context, in input) error {
 
 	reading, stopReading := context.WithCancel(ctx)
 	defer stopReading()
-	posting, stopPosting := context.WithCancel(context.WithoutCancel(ctx))
+	posting, stopPosting := outlast(ctx)
 	defer stopPosting()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(interruptGrace, stopPosting) })()
+	refused := &held{from: in, format: s.query.Get("format")}
 
 	b := &batcher{name: in.path, contentType: s.contentType, batches: make(chan *batch)}
 	go b.run(reading, readChunks(posting, io.TeeReader(source, s.report.progress())))
 	for batch := range b.batches {
 		if err == nil {
-			if err = s.post(posting, in, batch); err != nil {
+			if err = s.post(posting, in, batch, refused); err != nil {
+				s.report.stopped(in, batch)
 				stopReading()
 			}
 		}
 		batch.body.discard()
 	}
+	if refused.lines > 0 {
+		s.held = append(s.held, refused)
+	}
 	return cmp.Or(err, b.err)
 }
 
-func (s *sender) post(ctx context.Context, in input, b *batch) error {
-	var result ingest.Result
-	err := s.client.retry(ctx, call{
-		method: http.MethodPost, path: tablePath(s.Table, "ingest"), query: s.query, body: b.body.reader(),
-		header: http.Header{"Content-Type": {b.contentType}, "Content-Encoding": {"zstd"}, "Idempotency-Key": {rand.Text()}},
-	}, &result, patience{total: s.RetryFor, unreached: unreachedPatience, notify: s.report.notify})
-	if err == nil {
-		s.report.add(in, b, result)
-		return nil
+// outlast returns a context that ends interruptGrace after ctx.
+func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
+	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	forget := context.AfterFunc(ctx, func() { time.AfterFunc(interruptGrace, cancel) })
+	return later, func() {
+		forget()
+		cancel()
 	}
-	if b.firstLine > 1 {
-		s.report.notify(fmt.Sprintf("%s: stopped at line %d. The lines before it were sent.", in, b.firstLine))
-	}
+}
+
+// post sends a batch, and adds to refused the lines of it that a quota keeps out.
+func (s *sender) post(ctx context.Context, in input, b *batch, refused *held) error {
+	result, err := s.call(ctx, b)
 	if failure, ok := errors.AsType[*callError](err); ok {
 		failure.message = b.renumber(failure.message)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	if over := result.OverQuota; over != nil {
+		unreadable, err := refused.keep(b, over.Runs)
+		if err != nil {
+			s.report.notify(fmt.Sprintf("%s: of the batch that starts at line %d, the server stored %s.", in, b.firstLine, countLines(result.Accepted)))
+			return err
+		}
+		refused.retryAfter = time.Duration(over.RetryAfter) * time.Second
+		s.report.overQuota(over.Reason, refused.path)
+		result.Rejected -= over.Lines
+		result.Errors = slices.DeleteFunc(result.Errors, func(e ingest.LineError) bool { return cost.IsRefusal(e.Reason) })
+		if result.Accepted == 0 { // a 429 lists none
+			result.Rejected, result.Errors = len(unreadable), unreadable
+		}
+	}
+	s.report.add(in, b, result)
+	return nil
+}
+
+// call takes a quota's 429 for an answer, as waiting on it would hold up the lines of other domains.
+func (s *sender) call(ctx context.Context, b *batch) (result ingest.Result, err error) {
+	request := call{
+		method: http.MethodPost, path: tablePath(s.Table, "ingest"), query: s.query, body: b.body.reader(),
+		header: http.Header{"Content-Type": {b.contentType}, "Content-Encoding": {"zstd"}, "Idempotency-Key": {rand.Text()}},
+	}
+	err = s.client.persist(ctx, patience{total: s.RetryFor, unreached: unreachedPatience, notify: s.report.notify}, func() error {
+		err := s.client.do(ctx, request, &result)
+		if failure, ok := errors.AsType[*callError](err); ok && failure.status == http.StatusTooManyRequests && cost.IsRefusal(failure.message) {
+			result.OverQuota = &ingest.OverQuota{Reason: failure.message, Runs: everyLine(), RetryAfter: int(failure.retryAfter.Seconds())}
+			return nil
+		}
+		return err
+	})
+	return result, err
 }

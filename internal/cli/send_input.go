@@ -96,7 +96,7 @@ func readChunks(ctx context.Context, source io.Reader) <-chan chunk {
 		}
 	}
 	go func() {
-		plain, err := new(decode.Decompressor).Open(source, "", func(int64) error { return nil })
+		plain, err := decompress(source)
 		if err != nil {
 			deliver(chunk{err: err})
 			return
@@ -114,4 +114,9 @@ func readChunks(ctx context.Context, source io.Reader) <-chan chunk {
 		}
 	}()
 	return chunks
+}
+
+// decompress has no memory to share with anyone.
+func decompress(source io.Reader) (io.ReadCloser, error) {
+	return new(decode.Decompressor).Open(source, "", func(int64) error { return nil })
 }

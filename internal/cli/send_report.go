@@ -64,6 +64,20 @@ func (r *report) notify(message string) {
 	fmt.Fprintln(r.Stderr, message)
 }
 
+func (r *report) stopped(in input, b *batch) {
+	if b.firstLine > 1 {
+		r.notify(fmt.Sprintf("%s: stopped at line %d. The lines before it were sent.", in, b.firstLine))
+	}
+}
+
+// overQuota says once for each quota that it has been reached.
+func (r *report) overQuota(reason, path string) {
+	if !r.warned[reason] {
+		r.warned[reason] = true
+		r.notify(fmt.Sprintf("%s The refused lines are set aside in %s.", oneLine(reason), oneLine(path)))
+	}
+}
+
 func (r *report) add(in input, b *batch, result ingest.Result) {
 	for _, failure := range result.Errors {
 		if len(r.total.Errors) < ingest.MaxErrors {
@@ -92,8 +106,8 @@ func (r *report) add(in input, b *batch, result ingest.Result) {
 	}
 }
 
-// finish prints the summary, and returns failure or else an error for any rejected lines.
-func (r *report) finish(address, table string, failure error) error {
+// finish prints the summary, and returns failure or else an error for any lines that were rejected or are still held.
+func (r *report) finish(address, table string, failure error, left []*held) error {
 	t := r.total
 	if failure == nil || t.Accepted > 0 {
 		fmt.Fprintf(r.Stdout, "Sent %s to %s in %.1fs.\n", countLines(t.Accepted), oneLine(table), time.Since(r.started).Seconds())
@@ -103,6 +117,12 @@ func (r *report) finish(address, table string, failure error) error {
 			"from": {t.Oldest.UTC().Format(time.RFC3339)},
 			"to":   {t.Newest.UTC().Add(time.Second).Format(time.RFC3339)}, // a range leaves out its end
 		}.Encode())
+	}
+	for _, lines := range left {
+		r.notify(lines.advice())
+	}
+	if failure == nil && t.Rejected == 0 && len(left) > 0 {
+		return fault.New(fault.Limited, "Some lines are not stored yet, because of a daily quota.")
 	}
 	if failure != nil || t.Rejected == 0 {
 		return failure

@@ -33,8 +33,9 @@ func (b Bytes) String() string {
 		name string
 		size Bytes
 	}{{"TB", 1e12}, {"TiB", 1 << 40}, {"GB", 1e9}, {"GiB", 1 << 30}, {"MB", 1e6}, {"MiB", 1 << 20}, {"kB", 1e3}, {"KiB", 1 << 10}} {
-		if b >= unit.size && b%unit.size == 0 {
-			return strconv.FormatInt(int64(b/unit.size), 10) + " " + unit.name
+		text := strconv.FormatFloat(float64(b*100/unit.size)/100, 'f', -1, 64) + " " + unit.name
+		if back, _ := ParseBytes(text); b >= unit.size && back == b {
+			return text
 		}
 	}
 	return strconv.FormatInt(int64(b), 10) + " B"
@@ -42,9 +43,16 @@ func (b Bytes) String() string {
 
 // UnmarshalJSON takes a number of bytes, or text for ParseBytes.
 func (b *Bytes) UnmarshalJSON(data []byte) (err error) {
-	var text string
-	if data[0] != '"' || json.Unmarshal(data, &text) != nil {
-		return json.Unmarshal(data, (*int64)(b))
+	text := string(data)
+	if text == "null" {
+		return nil
+	}
+	if number, err := strconv.ParseInt(text, 10, 64); err == nil {
+		*b = Bytes(number)
+		return nil
+	}
+	if json.Unmarshal(data, &text) != nil {
+		return fault.New(fault.Invalid, "%.40s is not a size. Write a whole number of bytes, or text such as \"500 MB\".", data)
 	}
 	*b, err = ParseBytes(text)
 	return err

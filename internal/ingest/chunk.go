@@ -6,6 +6,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/logbay/logbay/internal/cost"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/models"
 )
@@ -33,6 +34,8 @@ type chunk struct {
 	claim *models.Claim
 	// arrival is what the writer gave to the lines that had no time.
 	arrival int64
+	// metered is what its lines have added to the usage.
+	metered map[string]cost.Amount
 	done    chan error
 }
 

@@ -37,6 +37,19 @@ type Result struct {
 	// RetentionNeeded is the number of days that would have let them all in.
 	Expired         int `json:"expired,omitempty"`
 	RetentionNeeded int `json:"retention_days_needed,omitempty"`
+	// OverQuota is set if some lines were rejected for a quota, while others were stored.
+	OverQuota *OverQuota `json:"over_quota,omitempty"`
+}
+
+// OverQuota says which lines of a request to send again once there is room.
+type OverQuota struct {
+	Lines int `json:"lines"`
+	// Reason is that of the first.
+	Reason string `json:"reason"`
+	// Runs holds the first and last place of each run of such lines. Places count the
+	// request's accepted and rejected lines from 1, so blank lines and a CSV header have none.
+	Runs       [][2]int `json:"runs"`
+	RetryAfter int      `json:"retry_after_seconds"`
 }
 
 // MaxErrors bounds Result.Errors.

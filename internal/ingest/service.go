@@ -12,6 +12,7 @@ import (
 
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/cost"
 	"github.com/logbay/logbay/internal/decode"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/record"
@@ -21,6 +22,8 @@ import (
 type Config struct {
 	Access  *access.Control
 	Catalog *catalog.Catalog
+	Meter   *cost.Meter
+	Disk    *cost.DiskGuard
 	// Memory bounds the bytes of log lines in flight. It is at least MinMemory.
 	Memory int64
 	Log    *slog.Logger
@@ -65,7 +68,17 @@ func (s *Service) Ingest(ctx context.Context, who access.Principal, req Request)
 		ContentType: req.ContentType, FileName: req.FileName, Format: req.Format, Zone: zone, Now: s.cfg.Now(), CoreKeys: table.Settings.CoreKeys,
 		Domain: cmp.Or(grant.Domain(), req.Domain), DefaultDomain: req.DefaultDomain, DefaultHost: req.DefaultHost,
 	}
-	u := &upload{table: table, writer: s.writerOf(table.ID), store: &s.chunks, zone: zone, now: options.Now, result: Result{Errors: []LineError{}}}
+	allowance, err := s.cfg.Meter.Allowance(ctx, grant)
+	if err != nil {
+		return Result{}, err
+	}
+	u := &upload{
+		table: table, writer: s.writerOf(table.ID), store: &s.chunks, zone: zone, now: options.Now, result: Result{Errors: []LineError{}},
+		tally: newTally(allowance, table, options.Now), checkDisk: func() error { return s.cfg.Disk.Check(ctx) },
+	}
+	if err := u.checkDisk(); err != nil {
+		return Result{}, err
+	}
 
 	if key := req.IdempotencyKey; key != "" {
 		if len(key) > maxKeyBytes {

@@ -3,15 +3,20 @@ package ingest
 import (
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/decode"
+	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/models"
 )
 
-// clockSlack is how far ahead a line may be without a warning. It turns up in searches before anyone misses it.
-const clockSlack = 5 * time.Second
+const (
+	// clockSlack is how far ahead a line may be without a warning. It turns up in searches before anyone misses it.
+	clockSlack   = 5 * time.Second
+	maxQuotaRuns = 50_000
+)
 
 // upload takes one request's lines to the writer, and keeps the account of them.
 type upload struct {
@@ -21,6 +26,9 @@ type upload struct {
 	zone   *time.Location
 	now    time.Time
 	repeat *repeat // nil without a key
+	tally  tally
+	// checkDisk fails while the disk is nearly full.
+	checkDisk func() error
 
 	// filling is read into while writing is on its way to disk.
 	filling, writing *chunk
@@ -46,8 +54,18 @@ func (u *upload) add(line *decode.Line) error {
 		u.reject(line.Number, func() string { return line.Rejected })
 		return nil
 	}
-	if days := u.table.RetentionDays(line.Record.Domain); line.Record.Time != 0 && line.Record.Time < catalog.Cutoff(days, u.now) {
-		u.rejectExpired(line, days)
+	if u.tally.bytes > maxTallyBytes {
+		if err := u.flush(); err != nil {
+			return err
+		}
+	}
+	domain := u.tally.of(line.Record.Domain)
+	if line.Record.Time != 0 && line.Record.Time < domain.cutoff {
+		u.rejectExpired(line, u.table.RetentionDays(domain.name))
+		return nil
+	}
+	if u.tooManyRuns() || !u.tally.letIn(domain, int64(len(line.Raw))+1) {
+		u.rejectOverQuota(line, domain)
 		return nil
 	}
 	if u.filling == nil {
@@ -97,16 +115,43 @@ func (u *upload) rejectExpired(line *decode.Line, days int) {
 	})
 }
 
+// tooManyRuns has the rest of a request join the last run, so that the answer stays bounded and still names every refused line.
+func (u *upload) tooManyRuns() bool {
+	return u.result.OverQuota != nil && len(u.result.OverQuota.Runs) >= maxQuotaRuns
+}
+
+func (u *upload) rejectOverQuota(line *decode.Line, domain *domainTally) {
+	domain.unreported.Refused++
+	if u.result.OverQuota == nil {
+		u.result.OverQuota = &OverQuota{Reason: u.tally.refusal(domain), RetryAfter: int(math.Ceil(u.tally.allowance.RetryAfter().Seconds()))}
+	}
+	u.reject(line.Number, func() string { return u.tally.refusal(domain) })
+	over, place := u.result.OverQuota, u.result.Accepted+u.result.Rejected
+	if last := len(over.Runs) - 1; last >= 0 && (over.Runs[last][1] == place-1 || u.tooManyRuns()) {
+		over.Runs[last][1] = place
+	} else {
+		over.Runs = append(over.Runs, [2]int{place, place})
+	}
+	over.Lines++
+}
+
 // flush waits for the chunk before, and hands over the one that was being filled.
 func (u *upload) flush() error {
-	if err := u.wait(); err != nil || u.filling == nil {
+	if err := u.wait(); err != nil {
+		return err
+	}
+	if u.filling == nil {
+		u.tally.report() // of refused lines
+		return nil
+	}
+	if err := u.checkDisk(); err != nil {
 		return err
 	}
 	if u.repeat != nil {
 		u.repeat.seal(u.filling.claim)
 	}
 	c := u.filling
-	u.filling, u.flushes = nil, u.flushes+1
+	u.filling, u.flushes, c.metered = nil, u.flushes+1, u.tally.report()
 	if c.days = int((u.newest - u.oldest) / dayNanos); c.days >= maxInsertDays {
 		return u.writeBackfill(c)
 	}
@@ -120,6 +165,7 @@ func (u *upload) writeBackfill(c *chunk) error {
 	for _, piece := range c.byDays() {
 		u.writer.submit(piece)
 		if err := u.outcome(piece); err != nil {
+			u.tally.takeBack(c.metered)
 			return err
 		}
 	}
@@ -133,7 +179,11 @@ func (u *upload) wait() error {
 	}
 	u.writing = nil
 	defer u.store.giveBack(c)
-	return u.outcome(c)
+	err := u.outcome(c)
+	if err != nil {
+		u.tally.takeBack(c.metered)
+	}
+	return err
 }
 
 // outcome does not end with the request: its key and its memory must be held until the outcome is known.
@@ -172,6 +222,12 @@ func (u *upload) finish(ctx context.Context) error {
 	}
 	if err := u.drain(); err != nil {
 		return err
+	}
+	// A sender who is told 429 sends all again, so that is the answer only if nothing was stored.
+	if over := u.result.OverQuota; over != nil && u.result.Accepted == 0 {
+		refused := fault.New(fault.Limited, "%s", over.Reason)
+		refused.RetryAfter = u.tally.allowance.RetryAfter()
+		return refused
 	}
 	if u.repeat != nil && !u.repeat.totalRecorded && u.result.Accepted > 0 {
 		if err := u.writer.catalog.EndClaims(ctx, u.table.ID, u.repeat.key, u.repeat.total); err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"strings"
 	"syscall"
 
 	"github.com/ClickHouse/ch-go"
@@ -30,7 +31,11 @@ func explain(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	switch serverCode(err) {
+	code := serverCode(err)
+	if failedOnFile(code) && strings.Contains(err.Error(), "No space left on device") { // under the code of whichever write met it
+		code = proto.ErrNotEnoughSpace
+	}
+	switch code {
 	case proto.ErrTimeoutExceeded, proto.ErrTooSlow:
 		return errors.Join(ErrTooSlow, err)
 	case proto.ErrMemoryLimitExceeded:
@@ -49,6 +54,12 @@ func explain(ctx context.Context, err error) error {
 		return unavailable(err)
 	}
 	return err
+}
+
+// failedOnFile leaves out the errors that can quote a user's text.
+func failedOnFile(code proto.Error) bool {
+	const cannotWrite, cannotOpen, cannotClose, cannotSync, stdException = 75, 76, 77, 94, 1001
+	return code == cannotWrite || code == cannotOpen || code == cannotClose || code == cannotSync || code == stdException
 }
 
 func serverCode(err error) proto.Error {
