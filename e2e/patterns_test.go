@@ -54,5 +54,5 @@ func TestPatternsAndWhatChangedExplainABurst(t *testing.T) {
 	assert.Equal(t, "66", page.total())
 
 	page.open(admin.url + secondHalf + "&view=changes&spike_from=2020-03-01T10:05:00Z&spike_to=2020-03-01T10:08:00Z")
-	page.waitForText(".empty", "covers none of the range")
+	page.waitForText(".findings-head", "Chosen for you") // a spike that the range has left behind is forgotten
 }

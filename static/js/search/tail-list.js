@@ -4,6 +4,8 @@ import { find } from "../dom.js";
 
 const rowsKept = 5000;
 const rowsShown = 100;
+/** Each step up doubles what is shown, so that the top is a few steps away. */
+const mostRevealed = 800;
 /** How near an end of the list counts as being there, in pixels. */
 const atEnd = 4, nearTop = 600;
 
@@ -72,7 +74,7 @@ export class TailList {
   revealEarlier() {
     const end = this.#rows.length - this.#fresh - this.#shown;
     if (this.box.scrollTop > nearTop || !end) return;
-    const earlier = this.#rows.slice(Math.max(0, end - rowsShown), end);
+    const earlier = this.#rows.slice(Math.max(0, end - Math.min(this.#shown, mostRevealed)), end);
     const fromEnd = this.box.scrollHeight - this.box.scrollTop;
     this.body.insertAdjacentHTML("afterbegin", earlier.join(""));
     this.#shown += earlier.length;
