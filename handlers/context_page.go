@@ -45,7 +45,7 @@ func newContextView(c echo.Context) (view views.Context, err error) {
 			view.Request.Filter = syntax.Refine(view.Request.Filter, filter)
 		}
 	}
-	scope := search.Scope{Table: view.Request.Table, Zone: view.Request.Zone, Query: c.QueryParam("mark")}
+	scope := search.Scope{Table: view.Request.Table, As: view.Request.As, Zone: view.Request.Zone, Query: c.QueryParam("mark")}
 	if view.Search, err = newSearchView(c, searchPageRequest{Request: search.Request{Scope: scope}}); err != nil {
 		return view, err
 	}

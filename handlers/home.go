@@ -36,5 +36,9 @@ func (h *Handlers) TablesPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.render(c, http.StatusOK, views.TablesPage(me, list))
+	offers, err := h.sharing.Offers(c.Request().Context(), principal(c))
+	if err != nil {
+		return err
+	}
+	return h.render(c, http.StatusOK, views.TablesPage(me, list, offers))
 }

@@ -23,7 +23,7 @@ type LineRequest struct {
 }
 
 func (h *Handlers) showLine(c echo.Context, view views.Search, req searchPageRequest) error {
-	scope := search.Scope{Table: req.Table, Tables: req.Tables}
+	scope := search.Scope{Table: req.Table, Tables: req.Tables, As: req.As}
 	row, err := h.search.Line(c.Request().Context(), principal(c), search.LineRequest{Scope: scope, ID: req.Line, At: req.At})
 	if err != nil {
 		return err

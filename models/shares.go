@@ -14,3 +14,13 @@ type Share struct {
 	ExpiresAt    *time.Time
 	CreatedAt    time.Time
 }
+
+// Handover is the offer of a table to another team, which waits for one of that team's owners.
+type Handover struct {
+	TableID   int64 `json:"-" gorm:"primaryKey"`
+	TeamID    int64 `json:"-"`
+	OfferedBy int64 `json:"-"`
+	// KeepAccess leaves the present team a share of the whole table.
+	KeepAccess bool      `json:"keep_access"`
+	ExpiresAt  time.Time `json:"expires_at"`
+}

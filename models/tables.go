@@ -11,6 +11,8 @@ type Table struct {
 	Name     string
 	TeamID   int64
 	Settings TableSettings `gorm:"serializer:json"`
+	// PastCoreKeys are the CoreKeys of all earlier Settings. Stored lines still hold what was copied from them.
+	PastCoreKeys map[string][]string `gorm:"serializer:json"`
 	// LastLineID is the highest _id given out so far.
 	LastLineID int64
 	// Erasures counts those that have removed their lines. What was cached under a lower count may hold erased text.

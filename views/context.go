@@ -43,7 +43,7 @@ func (c Context) parameters() url.Values {
 	parameters := url.Values{"by": c.Request.By}
 	maps.Copy(parameters, c.Search.Options)
 	setPresent(parameters, map[string]string{
-		"id": c.Request.ID, "at": c.Request.At, "tz": c.Request.Zone, "filter": c.Request.Filter, "mark": c.Search.Request.Query,
+		"id": c.Request.ID, "at": c.Request.At, "tz": c.Request.Zone, "view_as": c.Request.As, "filter": c.Request.Filter, "mark": c.Search.Request.Query,
 	})
 	return parameters
 }
@@ -91,24 +91,24 @@ func (c Context) searchURL(query string) string {
 	return s.between(at.Add(-30*time.Minute), at.Add(30*time.Minute))
 }
 
-// sharing is a choice of what the lines must have in common with the line.
-type sharing struct {
+// likeness is a choice of what the lines must have in common with the line.
+type likeness struct {
 	label, value, url string
 	chosen            bool
 }
 
-func (c Context) sharingOf(label string, by ...string) sharing {
+func (c Context) sharingOf(label string, by ...string) likeness {
 	isUsual := by == nil && slices.Equal(c.Request.By, []string{record.Domain, record.Host})
-	return sharing{label: label, url: c.with(url.Values{"by": by}), chosen: isUsual || slices.Equal(by, c.Request.By)}
+	return likeness{label: label, url: c.with(url.Values{"by": by}), chosen: isUsual || slices.Equal(by, c.Request.By)}
 }
 
-func (c Context) usualSharings() []sharing {
-	return []sharing{
+func (c Context) usualSharings() []likeness {
+	return []likeness{
 		c.sharingOf("Domain and host"), c.sharingOf("Domain", record.Domain), c.sharingOf("Host", record.Host), c.sharingOf("Nothing", ""),
 	}
 }
 
-func (c Context) fieldSharings() (choices []sharing) {
+func (c Context) fieldSharings() (choices []likeness) {
 	line := c.line()
 	core := []record.Field{{Name: record.Level, Value: record.Text(line.Level)}, {Name: record.Message, Value: record.Text(line.Message)}}
 	for _, field := range append(core, line.Fields[:min(len(line.Fields), mostSharedFields)]...) {
@@ -121,7 +121,7 @@ func (c Context) fieldSharings() (choices []sharing) {
 
 // sharedFields names what has been chosen, unless that is one of the usual choices.
 func (c Context) sharedFields() []string {
-	if slices.ContainsFunc(c.usualSharings(), func(choice sharing) bool { return choice.chosen }) {
+	if slices.ContainsFunc(c.usualSharings(), func(choice likeness) bool { return choice.chosen }) {
 		return nil
 	}
 	return c.Request.By

@@ -16,14 +16,18 @@ const mostTraceIDBytes = 256
 // They are written by hand because every row has them.
 func (s Search) lineParameters(idName string, row record.Row) string {
 	parameters := "?" + idName + "=" + strconv.FormatUint(row.ID, 10) + "&at=" + strconv.FormatInt(row.When().Unix(), 10)
-	return parameters + s.zoneParameter()
+	return parameters + s.viewerParameters()
 }
 
-func (s Search) zoneParameter() string {
-	if s.Request.Zone == "" {
-		return ""
+// viewerParameters are those that every link keeps.
+func (s Search) viewerParameters() (parameters string) {
+	if s.Request.Zone != "" {
+		parameters += "&tz=" + url.QueryEscape(s.Request.Zone)
 	}
-	return "&tz=" + url.QueryEscape(s.Request.Zone)
+	if s.Request.As != "" {
+		parameters += "&view_as=" + url.QueryEscape(s.Request.As)
+	}
+	return parameters
 }
 
 // lineURL is a line's permanent link, which owes nothing to the search that found it.
@@ -56,7 +60,11 @@ func (s Search) fieldTraceURL(field record.Field) string {
 	if id == "" || id == "-" || len(id) > mostTraceIDBytes { // web servers write a dash for none
 		return ""
 	}
-	return "/trace?id=" + url.QueryEscape(id) + s.zoneParameter()
+	address := "/trace?id=" + url.QueryEscape(id) + s.viewerParameters()
+	if s.Request.As != "" && !s.several() {
+		address += "&table=" + url.QueryEscape(s.Request.Table)
+	}
+	return address
 }
 
 // exportURL gives the lines that were counted, however long ago the page was loaded.
@@ -68,7 +76,7 @@ func (s Search) exportURL(format string, columns ...string) string {
 	}
 	setPresent(parameters, map[string]string{
 		"q": request.Query, "from": TimeParameter(s.Result.From), "to": TimeParameter(s.Result.To), "tz": s.Zone.String(),
-		"order": request.Order, "arrived_from": request.ArrivedFrom, "arrived_to": request.ArrivedTo,
+		"order": request.Order, "arrived_from": request.ArrivedFrom, "arrived_to": request.ArrivedTo, "view_as": request.As,
 	})
 	if format == "csv" {
 		parameters.Set("bom", "true")

@@ -42,19 +42,19 @@ func (s Search) table() *tables.Table {
 	if s.several() {
 		return nil
 	}
-	if i := slices.IndexFunc(s.Tables, func(table tables.Table) bool { return table.Name == s.Request.Table }); i >= 0 {
+	if i := slices.IndexFunc(s.Tables, func(table tables.Table) bool { return table.Name == s.Request.Table }); i >= 0 && s.Request.As == "" {
 		return &s.Tables[i]
 	}
 	return &tables.Table{Name: s.Request.Table}
 }
 
-// otherTableURL keeps the query and the range. Domains belong to one table.
+// otherTableURL keeps the query and the range. Domains and grants belong to one table.
 func (s Search) otherTableURL(table string) string {
 	s.Request.Table = table
-	return s.with("domain", "")
+	return s.with("domain", "", "view_as", "")
 }
 
 func (s Search) allTablesURL() string {
 	s.Request.Table = ""
-	return s.with("domain", "", "table", search.AllTables)
+	return s.with("domain", "", "view_as", "", "table", search.AllTables)
 }

@@ -59,7 +59,11 @@ func (c *Control) sharedWith(ctx context.Context, condition string, arguments ..
 
 // AuthorizeAs returns the Grant that a table's shares give to a team, or to the user with an
 // e-mail address, provided that who manages the table. It shows an owner what they will get.
+// With no grantee, it is who's own Grant to read.
 func (c *Control) AuthorizeAs(ctx context.Context, who Principal, tableName, grantee string) (Grant, error) {
+	if grantee == "" {
+		return c.Authorize(ctx, who, Read, tableName)
+	}
 	own, err := c.Authorize(ctx, who, Manage, tableName)
 	if err != nil {
 		return Grant{}, err
@@ -78,7 +82,7 @@ func (c *Control) AuthorizeAs(ctx context.Context, who Principal, tableName, gra
 	}
 	grant, ok := shared[tableName].at(c.now())
 	if !ok {
-		return Grant{}, fault.InField("as", "Table %q is not shared with %.254q, or is no longer.", tableName, grantee)
+		return Grant{}, fault.InField("view_as", "Table %q is not shared with %.254q, or is no longer.", tableName, grantee)
 	}
 	return grant, nil
 }

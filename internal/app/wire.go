@@ -46,7 +46,6 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	gate := gateway.New(logs, gateway.Limits{Time: s.cfg.QueryTime, Memory: uint64(s.cfg.QueryMemory)})
 	use := handlers.UseCases{
 		Accounts:  people,
-		Tables:    tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Now: now}),
 		Search:    search.New(search.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Now: now}),
 		Saved:     saved.New(meta, control, now),
 		Retention: retention.New(retention.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Secret: []byte(secret), Now: now}),
@@ -56,6 +55,7 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	if use.Ingest, use.Cost, err = s.wireIntake(ctx, meta, control, stored, mailer); err != nil {
 		return portal, err
 	}
+	use.Tables = tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Sharing: use.Sharing, Now: now})
 	use.Manifest = manifest.New(manifest.Config{Access: control, Tables: use.Tables, Sharing: use.Sharing, Cost: use.Cost})
 	s.jobs = newJobs(meta, stored, use, node, s.cfg)
 	s.onStop(s.jobs.start())

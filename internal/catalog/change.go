@@ -65,7 +65,8 @@ func (c *Catalog) Update(ctx context.Context, id int64, edit func(Definition) (D
 	}
 	schema := wanted.Schema
 	save := func(tx *gorm.DB) (int64, error) {
-		return id, errors.Join(tx.Model(&models.Table{ID: id}).Select("settings").Updates(&models.Table{Settings: wanted.Settings}).Error, note(tx))
+		changed := &models.Table{Settings: wanted.Settings, PastCoreKeys: table.coreKeysSoFar()}
+		return id, errors.Join(tx.Model(&models.Table{ID: id}).Select("settings", "past_core_keys").Updates(changed).Error, note(tx))
 	}
 	if SameSchema(schema, table.Current().Schema) {
 		return c.meta.Change(ctx, func(tx *gorm.DB) error {

@@ -18,35 +18,46 @@ type Hiding struct {
 }
 
 // Hide covers each name in any letter case, what is nested under it, its original. twin, and an array that may hold it.
-// A core column is hidden with any key that can fill it, and takes the fields that it is copied from along.
+// A * stands for any text. A core column takes along the fields that it is copied from,
+// and is itself hidden with any key that can fill it.
 func (t *Table) Hide(names []string) (hiding Hiding) {
 	if len(names) == 0 {
 		return hiding
 	}
 	var trees, single, arrays []string
 	for _, name := range names {
-		trees = append(trees, regexp.QuoteMeta(name))
-		for at, r := range name {
-			if r == '.' {
-				arrays = append(arrays, regexp.QuoteMeta(name[:at]))
-			}
-		}
+		trees, arrays = append(trees, strings.ReplaceAll(regexp.QuoteMeta(name), `\*`, `.*`)), append(arrays, holders(name)...)
 	}
 	named := namePattern(trees, nil)
-	for _, column := range []string{record.Message, record.Domain, record.Level, record.Host} {
-		keys := record.SourceKeys(column, t.Settings.CoreKeys)
-		if !slices.ContainsFunc(keys, named.MatchString) {
-			continue
-		}
-		hiding.Core, single = append(hiding.Core, column), append(single, column)
-		if column != record.Message && named.MatchString(column) { // a message's key is moved, not copied
-			for _, key := range keys {
+	for _, column := range []string{record.Domain, record.Level, record.Host} { // a message's key is moved, not copied
+		if named.MatchString(column) {
+			for _, key := range t.KeysOf(column) {
 				single = append(single, regexp.QuoteMeta(key))
 			}
 		}
 	}
+	secret := namePattern(trees, single)
+	for _, column := range []string{record.Message, record.Domain, record.Level, record.Host} {
+		if slices.ContainsFunc(t.KeysOf(column), secret.MatchString) {
+			hiding.Core, single = append(hiding.Core, column), append(single, column)
+		}
+	}
 	hiding.names, hiding.arrayNames = namePattern(trees, single), namePattern(trees, append(single, arrays...))
 	return hiding
+}
+
+// holders match the names of the arrays in whose objects a field could lie, since those are not taken apart.
+func holders(name string) (patterns []string) {
+	start, _, open := strings.Cut(name, "*")
+	for at, r := range start {
+		if r == '.' {
+			patterns = append(patterns, regexp.QuoteMeta(start[:at]))
+		}
+	}
+	if open {
+		patterns = append(patterns, regexp.QuoteMeta(start)+".*")
+	}
+	return patterns
 }
 
 func namePattern(trees, single []string) *regexp.Regexp {
@@ -54,7 +65,23 @@ func namePattern(trees, single []string) *regexp.Regexp {
 	if len(single) > 0 {
 		pattern += `|(?:` + strings.Join(single, "|") + `)(?:\.\d+)?$` // a second twin gets a number
 	}
-	return regexp.MustCompile(`^(?i:(?:original\.)*(?:` + pattern + `))`)
+	return regexp.MustCompile(`^(?is:(?:original\.)*(?:` + pattern + `))`)
+}
+
+// KeysOf are the keys from which a core column of any stored line may have been taken.
+func (t *Table) KeysOf(column string) []string {
+	return append(record.SourceKeys(column, t.Settings.CoreKeys), t.PastCoreKeys[column]...)
+}
+
+// coreKeysSoFar is what PastCoreKeys must hold once the settings change.
+func (t *Table) coreKeysSoFar() map[string][]string {
+	all := map[string][]string{}
+	for _, keys := range []map[string][]string{t.PastCoreKeys, t.Settings.CoreKeys} {
+		for column := range keys {
+			all[column] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(all[column], keys[column]))))
+		}
+	}
+	return all
 }
 
 // Pattern matches the names of the hidden custom fields of one kind. It is nil if there are none.
@@ -73,5 +100,9 @@ func (h Hiding) Hides(field string, kind record.Kind) bool {
 	return h.names != nil && h.Pattern(kind).MatchString(field)
 }
 
-// HoldsArrays reports whether any line has an array under that name.
-func (t *Table) HoldsArrays(field string) bool { return t.Contents.kindsOf(field).has(record.Array) }
+// HidesAny reports whether a Hiding covers any value that the table holds.
+func (t *Table) HidesAny(hiding Hiding) bool {
+	return slices.ContainsFunc(t.FieldNames(), func(field string) bool {
+		return hiding.Hides(field, record.String) || t.Contents.kindsOf(field).has(record.Array) && hiding.Hides(field, record.Array)
+	})
+}

@@ -19,7 +19,9 @@ type filterCompiler struct {
 
 	// negated is set anywhere under a NOT.
 	negated bool
-	err     error
+	// unindexed leaves out the indexes. The engine loses a column that shares an index's test with the WHERE.
+	unindexed bool
+	err       error
 }
 
 func (c *filterCompiler) node(node syntax.Node) string {
@@ -83,7 +85,10 @@ func isOneWord(t syntax.Term) bool {
 }
 
 func (c *filterCompiler) term(t term) string {
-	words := wordsOf(t)
+	var words words
+	if !c.unindexed {
+		words = wordsOf(t)
+	}
 	var inSearchText, elsewhere []string
 	for _, source := range c.sources(t.Field) {
 		condition := c.test(t, source)
@@ -111,7 +116,7 @@ func (c *filterCompiler) term(t term) string {
 // hint lets the indexes use a condition that the exact test implies, without running it on any row.
 // It has no complement, so it is left out under a NOT.
 func (c *filterCompiler) hint(condition string) string {
-	if c.negated || condition == always {
+	if c.negated || c.unindexed || condition == always {
 		return always
 	}
 	return "indexHint(" + condition + ")"

@@ -2,7 +2,9 @@ package query
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/logbay/logbay/internal/access"
@@ -15,27 +17,56 @@ import (
 // passes through it. It is empty for a caller who sees everything.
 type guard []guardClause
 
+const clauseColumn = "_clause"
+
 type guardClause struct {
-	// matches holds for the clause's lines. indexed does too, and lets the indexes narrow, which only a WHERE can use.
-	matches, indexed string
-	hiding           catalog.Hiding
+	// exact holds for the clause's lines. indexed does too, and lets the indexes narrow, which only a WHERE can use.
+	exact, indexed string
+	// matches is the name of the column that holds exact.
+	matches string
+	hiding  catalog.Hiding
 }
 
 // newGuard compiles the owner's filters on open, the branch with nothing hidden.
 func newGuard(open branch, clauses []access.Clause, now time.Time) guard {
 	var g guard
-	for _, clause := range clauses {
-		compile := func(negated bool) string {
-			compiler := filterCompiler{branch: open, zone: time.UTC, now: now, negated: negated}
+	for i, clause := range clauses {
+		compile := func(unindexed bool) string {
+			compiler := filterCompiler{branch: open, zone: time.UTC, now: now, unindexed: unindexed}
 			filter := compiler.node(clause.Filter)
 			if compiler.err != nil { // it would quote the filter
 				return never
 			}
 			return and(open.inDomains(clause.Domains), filter)
 		}
-		g = append(g, guardClause{compile(true), compile(false), open.table.Hide(clause.Hidden)})
+		g = append(g, guardClause{compile(true), compile(false), fmt.Sprint(clauseColumn, i), open.table.Hide(clause.Hidden)})
 	}
 	return g
+}
+
+// from is the FROM and WHERE of the visible lines that pass a condition on what no clause hides, and then another.
+// Where what a line shows depends on the clauses that it matches, a subquery tests each once:
+// repeated for every value, the tests would take the engine seconds to plan.
+func (g guard) from(table, open, guarded string) string {
+	if len(g) < 2 || !g.hidesAny() {
+		return " FROM " + table + " WHERE " + and(open, g.visible(), guarded)
+	}
+	list := "*"
+	for _, clause := range g {
+		list += ", " + definite(clause.exact) + " AS " + clause.matches
+	}
+	return fmt.Sprintf(" FROM (SELECT %s FROM %s WHERE %s) WHERE %s", list, table, and(open, g.visible()), guarded)
+}
+
+// settingsFor adds what a statement with that subquery needs. It reads maps whole, and a PREWHERE of several steps
+// drops such a map too early: in parts older than a promotion, the promoted column would lose its values.
+func settingsFor(sql string, settings logdb.Settings) logdb.Settings {
+	if !strings.Contains(sql, " AS "+clauseColumn) {
+		return settings
+	}
+	own := logdb.Settings{"enable_multiple_prewhere_read_steps": 0}
+	maps.Copy(own, settings)
+	return own
 }
 
 // visible holds for the lines that the caller may see.

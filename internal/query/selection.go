@@ -51,8 +51,12 @@ type branch struct {
 	// unexpired is the time that the table still keeps.
 	unexpired catalog.Range
 	guard     guard
-	condition string
+	// injected is what the server adds, and condition what the caller asks for.
+	injected, condition string
 }
+
+// matchesNone reports that no line can match.
+func (b branch) matchesNone() bool { return and(b.injected, b.guard.visible(), b.condition) == never }
 
 // Select checks that each target's Grant allows reading it, and compiles the criteria.
 func Select(targets []Target, criteria Criteria) (Selection, error) {
@@ -63,10 +67,10 @@ func Select(targets []Target, criteria Criteria) (Selection, error) {
 	for _, target := range targets {
 		injected := target.injected(criteria)
 		for _, generation := range target.Table.Generations {
-			b := branch{table: target.Table, generation: generation, unexpired: target.Table.Unexpired(criteria.Now)}
+			b := branch{table: target.Table, generation: generation, unexpired: target.Table.Unexpired(criteria.Now), injected: injected}
 			b.guard = newGuard(b, target.Grant.Clauses(), criteria.Now)
 			compiler := filterCompiler{branch: b, zone: criteria.Zone, now: criteria.Now}
-			if b.condition = and(injected, b.guard.visible(), b.inDomains(criteria.Domains), compiler.node(criteria.Filter)); compiler.err != nil {
+			if b.condition = and(b.inDomains(criteria.Domains), compiler.node(criteria.Filter)); compiler.err != nil {
 				return Selection{}, compiler.err
 			}
 			selection.branches = append(selection.branches, b)
@@ -114,7 +118,7 @@ func (s Selection) narrowed(condition string) Selection {
 // Extent says what the tables hold in the selection's range, whether it matches or not.
 func (s Selection) Extent() (extent catalog.Extent) {
 	for _, b := range s.branches {
-		if b.condition != never {
+		if !b.matchesNone() {
 			extent = extent.With(b.extent(s.span))
 		}
 	}
@@ -127,12 +131,12 @@ func (b branch) extent(span catalog.Range) catalog.Extent {
 
 // Unfiltered reports whether every line in the range matches.
 func (s Selection) Unfiltered() bool {
-	return s.also == always && !slices.ContainsFunc(s.branches, func(b branch) bool { return b.condition != always })
+	return s.also == always && !slices.ContainsFunc(s.branches, func(b branch) bool { return and(b.injected, b.guard.visible(), b.condition) != always })
 }
 
 // touched are the branches that a statement must read. There is always one, so that an empty answer has its shape.
 func (s Selection) touched() []branch {
-	touched := slices.DeleteFunc(slices.Clone(s.branches), func(b branch) bool { return b.condition == never || b.extent(s.span).Range.Empty() })
+	touched := slices.DeleteFunc(slices.Clone(s.branches), func(b branch) bool { return b.matchesNone() || b.extent(s.span).Range.Empty() })
 	if len(touched) == 0 {
 		return s.branches[len(s.branches)-1:]
 	}
@@ -143,5 +147,5 @@ func (s Selection) touched() []branch {
 func (s Selection) from(b branch, also string) string {
 	span := s.span.Within(b.unexpired)
 	inSpan := fmt.Sprintf("timestamp >= %s AND timestamp < %s", logdb.Time(span.From), logdb.Time(span.To))
-	return " FROM " + b.generation.Name + " WHERE " + and(inSpan, s.also, also, b.condition)
+	return b.guard.from(b.generation.Name, and(inSpan, s.also, also, b.injected), b.condition)
 }

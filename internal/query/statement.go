@@ -30,7 +30,7 @@ func (Lines) sealed()        {}
 
 // Read implements Readable.
 func (s Statement[T]) Read(ctx context.Context, db *logdb.DB, settings logdb.Settings) (rows []T, linesRead uint64, err error) {
-	linesRead, err = db.Read(ctx, s.sql, settings, func(scanner logdb.Scanner) error {
+	linesRead, err = db.Read(ctx, s.sql, settingsFor(s.sql, settings), func(scanner logdb.Scanner) error {
 		row, err := s.scan(scanner)
 		rows = append(rows, row)
 		return err
@@ -40,7 +40,7 @@ func (s Statement[T]) Read(ctx context.Context, db *logdb.DB, settings logdb.Set
 
 // Read implements Readable.
 func (l Lines) Read(ctx context.Context, db *logdb.DB, settings logdb.Settings) (lines []Line, linesRead uint64, err error) {
-	linesRead, err = db.ReadColumns(ctx, l.sql, settings, l.shape.width(), func(block []logdb.ResultColumn) {
+	linesRead, err = db.ReadColumns(ctx, l.sql, settingsFor(l.sql, settings), l.shape.width(), func(block []logdb.ResultColumn) {
 		lines = l.shape.appendLines(lines, block)
 	})
 	return lines, linesRead, err

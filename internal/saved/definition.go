@@ -23,7 +23,7 @@ const OpenedParameter = "saved"
 func isOption(name string) bool {
 	return !slices.Contains([]string{
 		"", "table", "q", "from", "to", "domain", "column", "view",
-		OpenedParameter, "cursor", "filter", "add_column", "remove_column", "part", "fragment", "line", "at", "mark", "field",
+		OpenedParameter, "cursor", "filter", "add_column", "remove_column", "part", "fragment", "line", "at", "mark", "field", "view_as",
 	}, strings.ToLower(name)) // the page reads them in any letter case
 }
 

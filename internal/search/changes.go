@@ -85,13 +85,13 @@ func (r *reading) compareSpike(ctx context.Context, span catalog.Range, req Chan
 		Low: &syntax.Bound{Text: spike.From.Format(time.RFC3339Nano), Inclusive: true}, High: &syntax.Bound{Text: spike.To.Format(time.RFC3339Nano)},
 	}
 	var inside, outside sample
-	group, ctx := errgroup.WithContext(ctx)
+	group, sides := errgroup.WithContext(ctx)
 	for side, change := range map[*sample]func(*query.Criteria){
 		&inside:  func(c *query.Criteria) { c.Range = span },
 		&outside: func(c *query.Criteria) { c.Filter = syntax.AllOf(c.Filter, syntax.Not{Node: during}) },
 	} {
 		group.Go(func() (err error) {
-			*side, err = r.allOrSample(ctx, wholeChanges, sampling{size: changeSample, change: change})
+			*side, err = r.allOrSample(sides, wholeChanges, sampling{size: changeSample, change: change})
 			return err
 		})
 	}
@@ -101,7 +101,10 @@ func (r *reading) compareSpike(ctx context.Context, span catalog.Range, req Chan
 	if spike.Inside, spike.Outside = inside.total, outside.total; inside.total == 0 || outside.total == 0 {
 		return false, nil
 	}
-	held := r.selection.Extent().Range
+	held, err := r.held(ctx)
+	if err != nil {
+		return false, err
+	}
 	heldInside := span.Within(held)
 	timeInside := float64(heldInside.To - heldInside.From)
 	spike.Pace = float64(inside.total) / float64(outside.total) * (float64(held.To-held.From) - timeInside) / max(timeInside, 1)

@@ -45,7 +45,10 @@ func (r *reading) findSpike(ctx context.Context) (span catalog.Range, chosenBy s
 		return span, "", err
 	}
 	// Time before the first line and after the last would make all the rest a spike.
-	held := r.selection.Extent().Range
+	held, err := r.held(ctx)
+	if err != nil {
+		return span, "", err
+	}
 	rangeOf := func(first, last Bucket) catalog.Range {
 		return catalog.Range{From: first.Start.UnixNano(), To: last.End.UnixNano()}.Within(r.criteria.Range)
 	}

@@ -28,7 +28,7 @@ const (
 // values suggests the field's most frequent values in which a word starts as was typed, in any letter case.
 func (c completer) values(ctx context.Context, result *Completion) ([]Suggestion, error) {
 	field := c.caret.Field
-	if !c.knows(field.Name) || len(c.caret.Typed) > mostTypedBytes {
+	if c.lacks(field.Name) || len(c.caret.Typed) > mostTypedBytes {
 		return nil, nil
 	}
 	if field.Name == record.Timestamp {
@@ -52,7 +52,7 @@ func (c completer) values(ctx context.Context, result *Completion) ([]Suggestion
 			groups, err := run(ctx, c.reading, part.Aggregate(aggregation))
 			return groups, catchOf(len(groups), mostSuggestions), err
 		})
-	if result.Partial = found.partial; found.partial && !found.covered.Empty() {
+	if result.Partial = found.partial; found.partial && !found.covered.Empty() && !c.restricted() { // the hidden lines decide it too
 		result.Since = new(time.Unix(0, found.covered.From).UTC())
 	}
 	return c.offer(found.answer, regexp.MustCompile(starts.Value.WordPattern())), err

@@ -65,6 +65,11 @@ func (r *reading) knows(field string) bool {
 	return slices.ContainsFunc(r.inventories(), func(table inventory) bool { return table.Knows(field) })
 }
 
+// lacks reports whether it is certain that no line has the field.
+func (r *reading) lacks(field string) bool {
+	return !r.knows(field) && !slices.ContainsFunc(r.inventories(), isPartial)
+}
+
 // fieldNames lists the tables' fields, in order.
 func (r *reading) fieldNames() []string {
 	var names []string

@@ -75,7 +75,9 @@ func (s *Service) Hints(ctx context.Context, who access.Principal, scope Scope) 
 }
 
 func (p *prober) explain(ctx context.Context) ([]Hint, error) {
-	if p.span().Newest.IsZero() {
+	if empty := p.span().Newest.IsZero(); empty && p.restricted() {
+		return []Hint{{Kind: "empty_table", Message: "None of the lines here is shared with you. If you expect some, ask an owner of the table."}}, nil
+	} else if empty {
 		return []Hint{{Kind: "empty_table", Message: "There are no lines here at all: none has been sent yet, or all have expired. Upload a file, or send some with logbay send."}}, nil
 	}
 	lines, _, err := newWalk(p.selection, query.Page{Limit: 1, OnlyCore: true}).fill(ctx, p.reading)

@@ -15,7 +15,7 @@ func (p *prober) unknownFields(ctx context.Context) ([]Hint, error) {
 	seen := map[string]bool{}
 	respelt := syntax.Rewrite(p.criteria.Filter, func(term syntax.Term, _ bool) syntax.Node {
 		name := term.Field.Name
-		if term.Field.Scope != syntax.Named || p.knows(name) {
+		if term.Field.Scope != syntax.Named || !p.lacks(name) {
 			return term
 		}
 		likely := spelling.meant(name)
@@ -44,7 +44,7 @@ func (p *prober) unknownFields(ctx context.Context) ([]Hint, error) {
 		return hints, nil
 	}
 	message := fmt.Sprintf("No line has a field named %s.", strings.Join(unknown, " or "))
-	asText, err := syntax.Parse(syntax.Skim(p.scope.Query).Quoting(func(mention syntax.Mention) bool { return !p.knows(mention.Field.Name) }))
+	asText, err := syntax.Parse(syntax.Skim(p.scope.Query).Quoting(func(mention syntax.Mention) bool { return p.lacks(mention.Field.Name) }))
 	if err != nil || syntax.Print(asText) == syntax.Print(p.criteria.Filter) {
 		return append(hints, Hint{Kind: "unknown_field", Message: message}), nil
 	}

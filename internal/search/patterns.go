@@ -122,6 +122,9 @@ func (r *reading) patterns(ctx context.Context, req PatternsRequest) (Patterns, 
 		tallies = slices.Concat(byTrend[TrendNew], byTrend[TrendRising], byTrend[""])
 	}
 	stored := r.selection.Extent().Lines
+	if r.restricted() { // the form of a query would tell how many lines are hidden
+		stored = float64(drawn.total)
+	}
 	for _, tally := range tallies {
 		if len(result.Patterns) == req.Limit || ctx.Err() != nil {
 			break

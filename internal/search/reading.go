@@ -106,15 +106,12 @@ func (r *reading) failure() error {
 func (s *Service) grants(ctx context.Context, who access.Principal, scope Scope) (grants []access.Grant, err error) {
 	names := slices.Compact(slices.Sorted(slices.Values(scope.Tables)))
 	switch {
-	case scope.As != "" && scope.Table == "":
-		return nil, fault.InField("as", "Viewing as someone else works on one table at a time.")
-	case scope.As != "":
-		grant, err := s.access.AuthorizeAs(ctx, who, scope.Table, scope.As)
-		return []access.Grant{grant}, err
 	case scope.Table != "":
 		names = []string{scope.Table}
 	case len(names) == 0:
 		return nil, fault.InField("table", "Name the tables to read, as in table=web&table=api, or give table=* for all that you may read.")
+	case slices.Contains(names, AllTables) && scope.As != "":
+		return nil, fault.InField("view_as", "To view as someone else, name the tables.")
 	case slices.Contains(names, AllTables):
 		if grants, err = s.access.Readable(ctx, who); err == nil && len(grants) == 0 {
 			err = fault.New(fault.NotFound, "There is no table that you may read. Create one, or ask an owner for access.")
@@ -122,7 +119,7 @@ func (s *Service) grants(ctx context.Context, who access.Principal, scope Scope)
 		return grants, err
 	}
 	for _, name := range names {
-		grant, err := s.access.Authorize(ctx, who, access.Read, name)
+		grant, err := s.access.AuthorizeAs(ctx, who, name, scope.As)
 		if err != nil {
 			return nil, err
 		}
@@ -197,7 +194,7 @@ func (r *reading) rows(lines []query.Line) []record.Row {
 func (r *reading) stats() Stats {
 	stats := Stats{ElapsedMS: float64(time.Since(r.started).Microseconds()) / 1000}
 	// The indexes know hidden lines and values too, so how much was read would tell of them.
-	if !slices.ContainsFunc(r.targets, func(target query.Target) bool { return target.Grant.Restricted() }) {
+	if !r.restricted() {
 		stats.RowsRead = r.linesRead.Load()
 	}
 	return stats

@@ -20,7 +20,7 @@ type Scope struct {
 	ArrivedFrom string `query:"arrived_from"`
 	ArrivedTo   string `query:"arrived_to"`
 	// As shows an owner the table as its shares show it to a team, or to the user with that e-mail address.
-	As string `query:"as"`
+	As string `query:"view_as"`
 	// Zone is an IANA name or an offset such as +05:45. The default is UTC.
 	Zone string `query:"tz"`
 }

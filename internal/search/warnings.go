@@ -15,7 +15,7 @@ func (r *reading) warnings(others ...syntax.Field) []string {
 	var warned []string
 	spelling := speller{reading: r}
 	warn := func(field syntax.Field, advice func() string) {
-		if field.Scope != syntax.Named || len(warned) == maxWarnings || slices.Contains(warned, field.Name) || r.knows(field.Name) {
+		if field.Scope != syntax.Named || len(warned) == maxWarnings || slices.Contains(warned, field.Name) || !r.lacks(field.Name) {
 			return
 		}
 		warned = append(warned, field.Name)

@@ -14,6 +14,8 @@ import (
 type grantee struct {
 	name           string
 	teamID, userID *int64
+	// user is zero for a team.
+	user models.User
 }
 
 func findGrantee(db *gorm.DB, name string) (grantee, error) {
@@ -22,11 +24,11 @@ func findGrantee(db *gorm.DB, name string) (grantee, error) {
 		return grantee{name: team.Name, teamID: &team.ID}, err
 	}
 	var user models.User
-	err := db.Select("id", "email").Take(&user, "email = ?", strings.ToLower(strings.TrimSpace(name))).Error
+	err := db.Omit("password_hash").Take(&user, "email = ?", strings.ToLower(strings.TrimSpace(name))).Error
 	if errors.Is(err, gorm.ErrRecordNotFound) {
-		err = unknown("grantee", "No user has the address %.254q. Check it, or have them invited first.", name)
+		err = unknown("grantee", "No user has the address %.254q. Check it, or invite them as a guest on your team's page.", name)
 	}
-	return grantee{name: user.Email, userID: &user.ID}, err
+	return grantee{name: user.Email, userID: &user.ID, user: user}, err
 }
 
 func findTeam(db *gorm.DB, key, name string) (team models.Team, err error) {

@@ -31,6 +31,16 @@ type Grant struct {
 // IsTeam reports whether the grantee is a team, and not one person.
 func (g Grant) IsTeam() bool { return !strings.Contains(g.Grantee, "@") }
 
+// Find picks a grantee's from some grants, in any letter case.
+func Find(grants []Grant, grantee string) (Grant, bool) {
+	for _, grant := range grants {
+		if strings.EqualFold(grant.Grantee, grantee) {
+			return grant, true
+		}
+	}
+	return Grant{}, false
+}
+
 // Stored is the answer to Put.
 type Stored struct {
 	Grant
@@ -66,15 +76,12 @@ func (s *Service) Put(ctx context.Context, who access.Principal, tableName, gran
 		return Stored{}, err
 	}
 	to, terms, err := s.check(ctx, table.Grant.TeamID(), granteeName, req)
-	if err == nil {
-		err = s.checkFilter(table, terms.Filter)
-	}
 	if err != nil {
 		return Stored{}, err
 	}
 	var stored Stored
 	err = s.meta.Change(ctx, func(tx *gorm.DB) error {
-		if err := stillOwned(tx, table.Grant); err != nil {
+		if err := stillOwned(tx, table.Grant.TableID(), table.Grant.TeamID()); err != nil {
 			return err
 		}
 		share, before, err := s.store(tx, table.Table.ID, to, terms)
@@ -165,16 +172,15 @@ func (s *Service) owned(ctx context.Context, who access.Principal, name string) 
 	if table.Grant, err = s.access.Authorize(ctx, who, access.Manage, name); err != nil {
 		return table, err
 	}
-	table.Arrival = catalog.AllTime()
 	table.Table, err = s.catalog.Table(ctx, table.Grant.TableID())
 	return table, err
 }
 
 // stillOwned keeps a change that was authorized just before a handover from landing after it.
-func stillOwned(tx *gorm.DB, own access.Grant) error {
-	err := tx.Select("id").Take(&models.Table{}, "id = ? AND team_id = ?", own.TableID(), own.TeamID()).Error
+func stillOwned(tx *gorm.DB, tableID, teamID int64) error {
+	err := tx.Select("id").Take(&models.Table{}, "id = ? AND team_id = ?", tableID, teamID).Error
 	if errors.Is(err, gorm.ErrRecordNotFound) {
-		return fault.New(fault.Conflict, "Table %q has just been handed over or deleted.", own.TableName())
+		return fault.New(fault.Conflict, "The table has just been handed over or deleted.")
 	}
 	return err
 }

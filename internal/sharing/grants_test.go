@@ -74,7 +74,7 @@ func TestGrants(t *testing.T) {
 			caller.Call(t, http.MethodGet, "/tables/shop/grants", nil).Want(t, http.StatusForbidden)
 			caller.Call(t, http.MethodPut, path, object{}).Want(t, http.StatusForbidden)
 			caller.Call(t, http.MethodDelete, path, nil).Want(t, http.StatusForbidden)
-			caller.Get(t, "shop", "search", "as", "support").Want(t, http.StatusForbidden)
+			caller.Get(t, "shop", "search", "view_as", "support").Want(t, http.StatusForbidden)
 		}
 		reader.Call(t, http.MethodPost, "/tables/shop/ingest", "a line").Want(t, http.StatusForbidden)
 	})

@@ -8,7 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/decode"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/query"
@@ -19,6 +18,8 @@ import (
 const (
 	maxDomains      = 1000
 	maxHiddenFields = 200
+	// The hidden names become a regular expression, which the engine must be able to compile.
+	maxHiddenBytes = 16 << 10
 )
 
 // Request says what a grant shows. The zero Request shares the whole table, with no end.
@@ -46,16 +47,21 @@ func (s *Service) termsFor(req Request) (terms Terms, err error) {
 	if terms.HiddenFields, err = cleanNames("hidden_fields", req.HiddenFields, maxHiddenFields); err != nil {
 		return Terms{}, err
 	}
+	if len(strings.Join(terms.HiddenFields, "")) > maxHiddenBytes {
+		return Terms{}, fault.InField("hidden_fields", "The hidden names can have up to %d KiB together. Hide their parent instead, or use a *.", maxHiddenBytes>>10)
+	}
 	for _, name := range terms.HiddenFields {
+		if strings.Count(name, ".") > decode.MaxDepth {
+			return Terms{}, fault.InField("hidden_fields", "%.100q has over %d dots. Hide its parent instead.", name, decode.MaxDepth)
+		}
 		if slices.Contains([]string{record.Timestamp, record.ID, record.Table}, strings.ToLower(name)) {
 			return Terms{}, fault.InField("hidden_fields", "%s cannot be hidden, because lines are ordered and found by it.", name)
 		}
 	}
-	if terms.Filter = strings.TrimSpace(req.Filter); terms.Filter != "" {
-		if _, err := syntax.Parse(req.Filter); err != nil {
-			return Terms{}, aboutFilter(err)
-		}
+	if err := s.checkFilter(req.Filter); err != nil {
+		return Terms{}, err
 	}
+	terms.Filter = strings.TrimSpace(req.Filter)
 	if strings.TrimSpace(req.ExpiresAt) != "" {
 		nanos, ok := query.ParseInstant(req.ExpiresAt, time.UTC, s.now())
 		if !ok {
@@ -82,19 +88,14 @@ func cleanNames(key string, names []string, limit int) ([]string, error) {
 	return append([]string{}, cleaned...), nil
 }
 
-// checkFilter finds the mistakes that only compiling shows, such as a time that is none.
-func (s *Service) checkFilter(table query.Target, filter string) error {
+func (s *Service) checkFilter(filter string) error {
 	node, err := syntax.Parse(filter)
 	if err == nil {
-		_, err = query.Select([]query.Target{table}, query.Criteria{Filter: node, Range: catalog.AllTime(), Zone: time.UTC, Now: s.now()})
+		err = query.Check(node, s.now())
 	}
-	if fault.Is(err, fault.Invalid) {
-		return aboutFilter(err)
+	if err == nil {
+		return nil
 	}
-	return err
-}
-
-func aboutFilter(err error) error {
 	mistake := *fault.From(err)
 	mistake.Field = "filter"
 	return &mistake

@@ -23,6 +23,12 @@ const (
 // warnings puts first what could show more than was meant.
 func (s *Service) warnings(ctx context.Context, who access.Principal, table query.Target, to grantee, terms Terms) ([]string, error) {
 	warnings, err := s.otherAccess(ctx, table.Grant, to)
+	if to.user.Unconfirmed {
+		warnings = append(warnings, fmt.Sprintf("The account of %s was made with a link that somebody passed on. Make sure that it is theirs.", to.name))
+	}
+	if to.user.Disabled {
+		warnings = append(warnings, fmt.Sprintf("%s is disabled, and cannot use this grant until an administrator enables them.", to.name))
+	}
 	if s.ended(terms.ExpiresAt) {
 		warnings = append(warnings, "The end date has passed, so this grant gives no access.")
 	}
@@ -58,18 +64,11 @@ func (s *Service) otherAccess(ctx context.Context, table access.Grant, to grante
 }
 
 func hidingWarnings(table *catalog.Table, hidden []string) (warnings []string) {
-	if len(hidden) == 0 {
-		return nil
-	}
-	known := table.FieldNames()
 	for _, name := range hidden {
 		hiding := table.Hide([]string{name})
-		hides := func(field string) bool {
-			return hiding.Hides(field, record.String) || table.HoldsArrays(field) && hiding.Hides(field, record.Array)
-		}
-		if slices.ContainsFunc(record.SourceKeys(record.Timestamp, table.Settings.CoreKeys), hiding.Pattern(record.String).MatchString) {
+		if slices.ContainsFunc(table.KeysOf(record.Timestamp), hiding.Pattern(record.String).MatchString) {
 			warnings = append(warnings, fmt.Sprintf("Where a line takes its time from %q, that time is still shown.", name))
-		} else if !slices.ContainsFunc(known, hides) {
+		} else if !table.HidesAny(hiding) {
 			warnings = append(warnings, fmt.Sprintf("No line has a field %q to hide. Check its spelling, and give its whole path, as in user.email.", name))
 		}
 		for _, column := range hiding.Core {

@@ -15,6 +15,7 @@ import (
 	"github.com/logbay/logbay/internal/gateway"
 	"github.com/logbay/logbay/internal/metadb"
 	"github.com/logbay/logbay/internal/record"
+	"github.com/logbay/logbay/internal/sharing"
 	"github.com/logbay/logbay/internal/syntax"
 	"github.com/logbay/logbay/models"
 )
@@ -28,6 +29,7 @@ type Config struct {
 	Access  *access.Control
 	Catalog *catalog.Catalog
 	Gateway *gateway.Gateway
+	Sharing *sharing.Service
 	Now     func() time.Time
 }
 
@@ -37,12 +39,13 @@ type Service struct {
 	access  *access.Control
 	catalog *catalog.Catalog
 	gateway *gateway.Gateway
+	sharing *sharing.Service
 	now     func() time.Time
 }
 
 // New returns a Service.
 func New(cfg Config) *Service {
-	return &Service{meta: cfg.Meta, access: cfg.Access, catalog: cfg.Catalog, gateway: cfg.Gateway, now: cfg.Now}
+	return &Service{meta: cfg.Meta, access: cfg.Access, catalog: cfg.Catalog, gateway: cfg.Gateway, sharing: cfg.Sharing, now: cfg.Now}
 }
 
 // List returns the tables that who may read, by name.
@@ -114,6 +117,9 @@ func (s *Service) Update(ctx context.Context, who access.Principal, name string,
 		}
 		return after, func(*gorm.DB) error { return nil }, err
 	})
+	if err == nil && req.moves(grant) {
+		_, err = s.sharing.HandOver(ctx, who, name, sharing.HandoverRequest{Team: req.Team})
+	}
 	if err != nil {
 		return Table{}, err
 	}
@@ -126,10 +132,16 @@ func (s *Service) authorizeUpdate(ctx context.Context, who access.Principal, nam
 	case err != nil:
 	case req.Name != "" && req.Name != grant.TableName():
 		err = fault.InField("name", "A table cannot be renamed, because senders know it by its name.")
-	case req.Team != "" && !strings.EqualFold(req.Team, grant.TeamName()):
-		err = fault.InField("team", "This call does not move a table to another team. Hand it over on its Sharing page.")
+	case req.moves(grant):
+		if _, refusal := s.access.AuthorizeTeam(ctx, who, access.Manage, req.Team); refusal != nil {
+			err = fault.InField("team", "This call moves a table only to a team that you own. Offer it to another on its Sharing page, or with PUT /tables/%s/handover.", name)
+		}
 	}
 	return grant, err
+}
+
+func (req Request) moves(table access.Grant) bool {
+	return req.Team != "" && !strings.EqualFold(req.Team, table.TeamName())
 }
 
 func note(who access.Principal, grant access.Grant, action, detail string) catalog.Note {

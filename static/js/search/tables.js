@@ -6,7 +6,7 @@ import { queryBox, shownURL } from "./navigation.js";
 /** @param {string[]} tables those to name in the parameters */
 function carried(tables) {
   const { searchParams } = shownURL();
-  for (const name of ["table", "domain", "cursor", "q"]) searchParams.delete(name);
+  for (const name of ["table", "domain", "cursor", "q", "view_as"]) searchParams.delete(name);
   for (const table of tables) searchParams.append("table", table);
   if (queryBox.value) searchParams.set("q", queryBox.value);
   return searchParams.toString();
