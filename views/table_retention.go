@@ -65,16 +65,9 @@ func erasureProgress(erasure models.Erasure) string {
 
 // sampleText is a line's message and then its other fields, each cut to a length that a preview has room for.
 func sampleText(row record.Row) (message, fields string) {
-	cut := func(text string) string {
-		kept, omitted := cutText(text, 400)
-		if omitted > 0 {
-			kept += "…"
-		}
-		return visible(kept)
-	}
 	pairs := make([]string, len(row.Fields))
 	for i, field := range row.Fields {
 		pairs[i] = field.Name + "=" + field.String()
 	}
-	return cut(row.Message), cut(strings.Join(pairs, " "))
+	return shortName(row.Message), shortName(strings.Join(pairs, " "))
 }

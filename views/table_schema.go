@@ -29,8 +29,11 @@ func SchemaURL(table string) string { return TableURL(table) + "/schema" }
 // moment writes a time to the minute.
 func moment(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04") }
 
-func linesFromTo(generation tables.Generation) string {
-	return moment(*generation.Oldest) + " – " + moment(*generation.Newest)
+func betweenMoments(from, to time.Time) string {
+	if moment(from) == moment(to) {
+		return moment(from)
+	}
+	return moment(from) + " – " + moment(to)
 }
 
 func columnList(columns []models.Column) string {

@@ -18,13 +18,14 @@ func withLongStatements(ctx context.Context) context.Context {
 }
 
 // HasID is a condition that holds for the lines with some _ids, which must be in order.
+// They go as one string of their distances: the server takes seconds to analyse as many literals.
 func HasID(ids []int64) string {
-	condition := fmt.Appendf(nil, "_id BETWEEN %d AND %d AND _id IN (", ids[0], ids[len(ids)-1])
+	var steps []byte
+	var last int64
 	for _, id := range ids {
-		condition = append(strconv.AppendInt(condition, id, 10), ',')
+		steps, last = append(strconv.AppendInt(steps, id-last, 10), ','), id
 	}
-	condition[len(condition)-1] = ')'
-	return string(condition)
+	return fmt.Sprintf("_id BETWEEN %d AND %d AND _id IN (SELECT arrayJoin(arrayCumSum(CAST(materialize('[%s]'), 'Array(UInt64)'))))", ids[0], last, steps[:len(steps)-1])
 }
 
 // Holds reports whether any line of a table meets a condition.

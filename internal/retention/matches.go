@@ -17,8 +17,8 @@ import (
 const (
 	// sliceLines is about how many lines one statement looks through, so that a table of any size stays within a search's limits.
 	sliceLines = 10_000_000
-	// chunkLines is how many lines one rewrite removes. Their ids make a statement of 5 MB.
-	chunkLines = 250_000
+	// chunkLines is how many lines one rewrite removes. Their ids make a statement of a few megabytes.
+	chunkLines = 500_000
 )
 
 // matches is the lines that a Request is about.
