@@ -66,12 +66,13 @@ linters:
             - pkg: github.com/logbay/logbay/internal/pipeline
             - pkg: github.com/logbay/logbay/internal/query
         edges:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,internal/{app,cli,accounts,cost,ingest,manifest,retention,saved,search,sharing,tables,access,audit,catalog,decode,gateway,patterns,pipeline,query,engine,logdb,mail,metadb}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,internal/{app,cli,accounts,cost,ingest,manifest,retention,saved,search,sharing,tables,access,audit,catalog,decode,gateway,patterns,pipeline,query,engine,logdb,mail,metadb,sso}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/engine
             - pkg: github.com/logbay/logbay/internal/logdb
             - pkg: github.com/logbay/logbay/internal/mail
             - pkg: github.com/logbay/logbay/internal/metadb
+            - pkg: github.com/logbay/logbay/internal/sso
     gocritic:
       disabled-checks: [mapKey] # test tables use padded input as keys
     govet:

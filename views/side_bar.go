@@ -33,8 +33,15 @@ func facetEntries(facets search.Facets) []facetEntry {
 		entries = append(entries, facetEntry{Facet: search.Facet{Name: name}, estimated: true, unseen: true})
 	}
 	core := []string{record.Message, record.Host, record.Domain, record.Level, record.Table}
+	// The core fields lead, then those that most lines have.
+	rank := func(e facetEntry) int {
+		if place := slices.Index(core, e.Name); place >= 0 {
+			return 2 + place
+		}
+		return int(math.Round(e.Coverage))
+	}
 	slices.SortStableFunc(entries, func(a, b facetEntry) int {
-		return cmp.Or(slices.Index(core, b.Name)-slices.Index(core, a.Name), strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
+		return cmp.Or(rank(b)-rank(a), strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
 	})
 	return entries
 }
