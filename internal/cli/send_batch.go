@@ -77,7 +77,7 @@ func (b *batcher) run(ctx context.Context, chunks <-chan chunk) {
 	b.contentType = cmp.Or(b.contentType, decode.Sniff(b.name, string(next.data)))
 	b.splitter = decode.NewSplitter(b.contentType, string(next.data))
 	b.encoder, b.err = zstd.NewWriter(nil,
-		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(decode.ThriftyZstdWindow))
+		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(decode.LeastZstdWindow))
 	for b.err == nil {
 		if b.add(next.data); next.err != nil {
 			b.end(next.err)

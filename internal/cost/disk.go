@@ -65,6 +65,8 @@ func (g *DiskGuard) Check(ctx context.Context) error {
 
 // measure keeps the last reading if the engine does not answer, which a write will then find out for itself.
 func (g *DiskGuard) measure(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, diskReadingLife)
+	defer cancel()
 	room, err := g.catalog.Disk(ctx)
 	if err != nil {
 		return

@@ -20,8 +20,8 @@ const bzip2Memory = 4 << 20
 
 // Decompressor undoes gzip, zstd and bzip2, and keeps its decoders for the next body. The zero value is ready.
 type Decompressor struct {
-	streams sync.Pool // of *zstd.Decoder, none with a window above ThriftyZstdWindow
-	wholes  sync.Pool // of *wholeDecoder
+	streams [zstdWindowSizes]sync.Pool // of *zstd.Decoder, by the window that they have grown
+	wholes  sync.Pool                  // of *wholeDecoder
 }
 
 // Open undoes a Content-Encoding. If none is given it goes by the first bytes, which no text starts
@@ -44,7 +44,10 @@ func (d *Decompressor) Open(body io.Reader, contentEncoding string, reserve func
 		return worded{plain, encoding}, nil
 	case "zstd":
 		plain, err := d.openZstd(source, reserve)
-		return worded{plain, encoding}, err
+		if err != nil {
+			return nil, corrupt(err, encoding)
+		}
+		return worded{plain, encoding}, nil
 	case "bzip2":
 		return worded{io.NopCloser(bzip2.NewReader(source)), encoding}, reserve(bzip2Memory)
 	}

@@ -9,10 +9,11 @@ import (
 )
 
 const (
-	// maxZstdWindow bounds a decoder's memory. Every level up to 20 stays within it.
-	maxZstdWindow = 32 << 20
-	// ThriftyZstdWindow is the largest window whose decoder is kept for the next body.
-	ThriftyZstdWindow = 1 << 20
+	// LeastZstdWindow is the least that a window counts as. Each further size is twice the one before.
+	LeastZstdWindow = 1 << 20
+	zstdWindowSizes = 6
+	// maxZstdWindow bounds a decoder's memory, at 32 MiB. Every level up to 20 stays within it.
+	maxZstdWindow = LeastZstdWindow << (zstdWindowSizes - 1)
 	// zstdBuffers is a decoder's memory beside its window.
 	zstdBuffers = 512 << 10
 )
@@ -45,17 +46,17 @@ func (d *Decompressor) wholeZstd(body []byte, limit int) ([]byte, bool) {
 }
 
 func (d *Decompressor) openZstd(source *bufio.Reader, reserve func(int64) error) (_ io.ReadCloser, err error) {
-	if err := reserve(ThriftyZstdWindow + zstdBuffers); err != nil {
+	frames := &zstdFrames{source: source, reserve: reserve}
+	if err := frames.startFrame(); err != nil && err != io.EOF { //nolint:errorlint // an empty body has no lines
 		return nil, err
 	}
-	decoder, _ := d.streams.Get().(*zstd.Decoder)
+	decoder, _ := d.streams[frames.windowSize].Get().(*zstd.Decoder)
 	if decoder == nil {
 		if decoder, err = newZstdDecoder(); err != nil {
 			return nil, err
 		}
 	}
-	stream := &zstdStream{decoder, &zstdFrames{source: source, reserve: reserve, window: ThriftyZstdWindow}, d}
-	return stream, decoder.Reset(stream.frames)
+	return &zstdStream{decoder, frames, d}, decoder.Reset(frames)
 }
 
 type zstdStream struct {
@@ -67,12 +68,11 @@ type zstdStream struct {
 func (s *zstdStream) Read(p []byte) (int, error) { return s.decoder.Read(p) }
 
 func (s *zstdStream) Close() error {
-	if s.frames.window > ThriftyZstdWindow || s.decoder.Reset(nil) != nil {
-		s.decoder.Close()
-	} else {
-		s.owner.streams.Put(s.decoder)
+	err := s.decoder.Reset(nil)
+	if err == nil {
+		s.owner.streams[s.frames.windowSize].Put(s.decoder)
 	}
-	return nil
+	return err
 }
 
 // zstdFrames passes a stream on as it is, and reserves each frame's window before the decoder
@@ -80,7 +80,9 @@ func (s *zstdStream) Close() error {
 type zstdFrames struct {
 	source  *bufio.Reader
 	reserve func(int64) error
-	window  uint64
+	// windowSize is which of the zstdWindowSizes holds the largest window so far, and reserved what that takes.
+	windowSize int
+	reserved   int64
 
 	// left counts the bytes up to the next header, which is a block's while inFrame is set.
 	left              int
@@ -126,12 +128,14 @@ func (f *zstdFrames) startFrame() error {
 	if window > maxZstdWindow {
 		return zstd.ErrWindowSizeExceeded
 	}
-	if window <= f.window {
+	for window > LeastZstdWindow<<f.windowSize {
+		f.windowSize++
+	}
+	more := LeastZstdWindow<<f.windowSize + zstdBuffers - f.reserved
+	if f.reserved += more; more == 0 {
 		return nil
 	}
-	more := window - f.window
-	f.window = window
-	return f.reserve(int64(more))
+	return f.reserve(more)
 }
 
 // startBlock reads a block's header, as RFC 8878 has it.
