@@ -45,17 +45,17 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	stored := catalog.New(meta, logs)
 	gate := gateway.New(logs, gateway.Limits{Time: s.cfg.QueryTime, Memory: uint64(s.cfg.QueryMemory)})
 	use := handlers.UseCases{
-		Accounts:  people,
-		Search:    search.New(search.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Now: now}),
-		Saved:     saved.New(meta, control, now),
-		Retention: retention.New(retention.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Secret: []byte(secret), Now: now}),
-		Audit:     audit.New(audit.Config{Meta: meta, Access: control, KeptDays: int(s.cfg.AuditDays), Now: now}),
+		Accounts: people,
+		Search:   search.New(search.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Now: now}),
+		Saved:    saved.New(meta, control, now),
+		Audit:    audit.New(audit.Config{Meta: meta, Access: control, KeptDays: int(s.cfg.AuditDays), Now: now}),
 	}
 	use.Sharing = sharing.New(sharing.Config{Meta: meta, Access: control, Catalog: stored, Search: use.Search, Now: now})
 	if use.Ingest, use.Cost, err = s.wireIntake(ctx, meta, control, stored, mailer); err != nil {
 		return portal, err
 	}
-	use.Tables = tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Sharing: use.Sharing, Now: now})
+	use.Retention = retention.New(retention.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Secret: []byte(secret), Now: now})
+	use.Tables = tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Sharing: use.Sharing, Now: now})
 	use.Manifest = manifest.New(manifest.Config{Access: control, Tables: use.Tables, Sharing: use.Sharing, Cost: use.Cost})
 	s.jobs = newJobs(meta, stored, use, node, s.cfg)
 	s.onStop(s.jobs.start())

@@ -50,6 +50,26 @@ func (c *Catalog) ForgetUnused(ctx context.Context, tableID int64) error {
 	return c.recountFields(ctx, table)
 }
 
+// StoredDomains are those of a table that have lines on disk.
+func (c *Catalog) StoredDomains(ctx context.Context, tableID int64) (map[string]bool, error) {
+	table, err := c.tables.Get(ctx, tableID)
+	if err != nil {
+		return nil, err
+	}
+	partitions, err := c.Partitions(ctx, table)
+	stored := map[string]bool{}
+	for _, partition := range partitions[tableID] {
+		domains, err := c.logs.Domains(ctx, partition)
+		if err != nil {
+			return nil, err
+		}
+		for _, domain := range domains {
+			stored[domain] = true
+		}
+	}
+	return stored, err
+}
+
 // DropUnusedColumns reports whether the promoted columns of forgotten fields are gone. If not, it sees to it.
 // Writers name every column of the generation that they know, so one is only dropped from a sealed generation.
 func (c *Catalog) DropUnusedColumns(ctx context.Context, tableID int64, now time.Time) (gone bool, err error) {

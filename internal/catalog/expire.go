@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -41,6 +40,8 @@ func (c *Catalog) expireTable(ctx context.Context, id int64, now time.Time) erro
 	if _, latest := table.Cutoffs(now); table.Extent(Range{0, latest - latest%dayLength}).Range.Empty() {
 		return nil
 	}
+	// Asked first, or a rewrite that ends just after the look at a partition would be asked for again.
+	rewriting, stuck := c.rewriting(ctx, table.physicalNames())
 	partitions, err := c.Partitions(ctx, table)
 	if err != nil {
 		return err
@@ -49,8 +50,8 @@ func (c *Catalog) expireTable(ctx context.Context, id int64, now time.Time) erro
 	if err != nil {
 		return err
 	}
-	if err := c.dropPartitions(ctx, table, expired); err != nil || len(mixed) == 0 {
-		return err
+	if err := c.dropPartitions(ctx, table, expired); err != nil || rewriting || stuck != nil {
+		return errors.Join(err, stuck)
 	}
 	return c.rewrite(ctx, table, mixed, now)
 }
@@ -94,10 +95,6 @@ func (c *Catalog) rewrite(ctx context.Context, table *Table, mixed []logdb.Parti
 	ids := map[string][]string{}
 	for _, partition := range mixed {
 		ids[partition.Table] = append(ids[partition.Table], partition.ID)
-	}
-	// What a running rewrite is about to remove must not be asked for again.
-	if running, err := c.rewriting(ctx, slices.Collect(maps.Keys(ids))); running || err != nil {
-		return err
 	}
 	for generation, partitions := range ids {
 		if err := c.logs.StartDeleting(ctx, generation, fmt.Sprintf("_partition_id IN (%s) AND %s", logdb.QuoteAll(partitions), table.Expired(now))); err != nil {

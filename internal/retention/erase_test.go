@@ -139,6 +139,7 @@ func TestAnErasureLeavesNoTraceOnDisk(t *testing.T) {
 	admin.Ingest(t, "logs", `{"msg":"innocent","token":"zzz"}`)
 	assert.Equal(t, 5, admin.Search(t, "logs", "innocent").Total)
 	assert.Equal(t, 3, admin.Search(t, "logs", "token=zzz").Total)
+	assert.Contains(t, admin.Call(t, http.MethodGet, "/tables/logs/usage", nil).Want(t, http.StatusOK).Body, "(other domains)")
 	trail := admin.Call(t, http.MethodGet, "/audit", nil).Want(t, http.StatusOK).Body
 	for _, entry := range []string{"erasure.start", "erasure.finish", "erasure 1, of 314 lines: SEC-1"} {
 		assert.Contains(t, trail, entry)

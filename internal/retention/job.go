@@ -69,13 +69,25 @@ func (s *Service) deleteLines(ctx context.Context, erasure *models.Erasure) (mov
 		}
 		return true, s.cfg.Meta.Write(ctx, func(tx *gorm.DB) error { return tx.Delete(&chunk).Error })
 	}
-	if err := s.cfg.Catalog.ForgetUnused(ctx, erasure.TableID); err != nil {
+	if err := s.forgetNames(ctx, erasure.TableID); err != nil {
 		return false, err
 	}
 	erasure.State = models.ErasureTidying
 	return true, s.cfg.Meta.Change(ctx, func(tx *gorm.DB) error {
 		return errors.Join(save(tx, erasure), tx.Exec("UPDATE tables SET erasures = erasures + 1 WHERE id = ?", erasure.TableID).Error)
 	})
+}
+
+// forgetNames removes from the records the names of the fields and domains that no line has any more.
+func (s *Service) forgetNames(ctx context.Context, tableID int64) error {
+	if err := s.cfg.Catalog.ForgetUnused(ctx, tableID); err != nil {
+		return err
+	}
+	domains, err := s.cfg.Catalog.StoredDomains(ctx, tableID)
+	if err != nil {
+		return err
+	}
+	return s.cfg.Cost.ForgetDomains(ctx, tableID, domains)
 }
 
 func (s *Service) tidy(ctx context.Context, erasure *models.Erasure, now time.Time) (moved bool, err error) {

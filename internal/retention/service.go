@@ -11,6 +11,7 @@ import (
 
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/cost"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/gateway"
 	"github.com/logbay/logbay/internal/metadb"
@@ -26,6 +27,7 @@ type Config struct {
 	Access  *access.Control
 	Catalog *catalog.Catalog
 	Gateway *gateway.Gateway
+	Cost    *cost.Service
 	// Secret signs the confirmations that previews give.
 	Secret []byte
 	Now    func() time.Time

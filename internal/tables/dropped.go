@@ -95,7 +95,14 @@ func (s *Service) Purge(ctx context.Context, who access.Principal, id int64) err
 	if err != nil {
 		return err
 	}
-	return s.catalog.Purge(ctx, id, dropped.note(who, "table.purge", ""))
+	return s.purge(ctx, who, dropped, "")
+}
+
+func (s *Service) purge(ctx context.Context, who access.Principal, dropped Dropped, detail string) error {
+	if err := s.cost.ForgetDomains(ctx, dropped.ID, nil); err != nil {
+		return err
+	}
+	return s.catalog.Purge(ctx, dropped.ID, dropped.note(who, "table.purge", detail))
 }
 
 // PurgeOverdue deletes the dropped tables that can no longer be restored.
@@ -103,7 +110,7 @@ func (s *Service) PurgeOverdue(ctx context.Context, now time.Time) error {
 	all, err := s.allDropped(ctx)
 	for _, dropped := range all {
 		if !now.Before(dropped.PurgeAt) {
-			err = errors.Join(err, s.catalog.Purge(ctx, dropped.ID, dropped.note(access.Principal{}, "table.purge", days(RestoreDays)+" after it was dropped")))
+			err = errors.Join(err, s.purge(ctx, access.Principal{}, dropped, days(RestoreDays)+" after it was dropped"))
 		}
 	}
 	return err

@@ -76,7 +76,7 @@ func TestAPurgeLeavesNothing(t *testing.T) {
 	}
 	doomed := func() string {
 		admin.CreateTable(t, "doomed", nil)
-		admin.Ingest(t, "doomed", `{"qzmarkedname":1}`)
+		admin.Ingest(t, "doomed", `{"qzmarkedname":1,"domain":"qzmarkedname"}`)
 		admin.Call(t, http.MethodPatch, "/tables/doomed", object{"order_by": []string{"host"}}).Want(t, http.StatusOK)
 		return drop(t, admin, "doomed")
 	}

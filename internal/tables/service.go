@@ -11,6 +11,7 @@ import (
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/audit"
 	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/cost"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/gateway"
 	"github.com/logbay/logbay/internal/metadb"
@@ -29,6 +30,7 @@ type Config struct {
 	Access  *access.Control
 	Catalog *catalog.Catalog
 	Gateway *gateway.Gateway
+	Cost    *cost.Service
 	Sharing *sharing.Service
 	Now     func() time.Time
 }
@@ -39,13 +41,14 @@ type Service struct {
 	access  *access.Control
 	catalog *catalog.Catalog
 	gateway *gateway.Gateway
+	cost    *cost.Service
 	sharing *sharing.Service
 	now     func() time.Time
 }
 
 // New returns a Service.
 func New(cfg Config) *Service {
-	return &Service{meta: cfg.Meta, access: cfg.Access, catalog: cfg.Catalog, gateway: cfg.Gateway, sharing: cfg.Sharing, now: cfg.Now}
+	return &Service{meta: cfg.Meta, access: cfg.Access, catalog: cfg.Catalog, gateway: cfg.Gateway, cost: cfg.Cost, sharing: cfg.Sharing, now: cfg.Now}
 }
 
 // List returns the tables that who may read, by name.
