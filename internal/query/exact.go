@@ -84,7 +84,7 @@ func matches(term term, source catalog.Source) string {
 		pattern = term.Value.WordPattern()
 		// A plain search is several times faster than the pattern. K and S are left out, as each has a third case beyond ASCII.
 		part := longestRun(fold(strings.Join(term.Value.Parts, " ")), func(r rune) bool { return r > ' ' && r < 0x7F && r != 'K' && r != 'S' })
-		if len(part) >= 3 && source.Type == models.StringColumn {
+		if len(part) >= 3 {
 			quick = "positionCaseInsensitive(" + text + ", " + logdb.Quote(part) + ") > 0"
 		}
 	case len(term.Value.Parts) > 1:
