@@ -15,7 +15,7 @@ const lastTableCookie = "logbay_table"
 
 // Home leads to the search of the table that was used last, or else of the first.
 func (h *Handlers) Home(c echo.Context) error {
-	list, err := h.tables.List(c.Request().Context(), principal(c))
+	list, err := h.tables.Names(c.Request().Context(), principal(c))
 	if err != nil {
 		return err
 	}

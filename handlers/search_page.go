@@ -75,9 +75,8 @@ func (h *Handlers) showSearch(c echo.Context, view views.Search, req searchPageR
 	} else if err != nil {
 		view.Problem, status = h.explain(c, err)
 	}
-	// Listing the tables asks the engine for their sizes, which an update in place can mostly do without.
 	if !req.Fragment || err == nil && len(view.Result.Rows) == 0 {
-		if view.Tables, err = h.tables.List(ctx, who); err != nil {
+		if view.Tables, err = h.tables.Names(ctx, who); err != nil {
 			return err
 		}
 	}

@@ -21,7 +21,11 @@ type Control struct {
 	db     *metadb.DB
 	now    func() time.Time
 	policy policy
-	rights *metadb.Cache[Principal, rights]
+
+	users    *metadb.Cache[int64, models.User]
+	rights   *metadb.Cache[int64, rights]
+	grants   *metadb.Cache[question, Grant]
+	readable *metadb.Cache[int64, []Grant]
 }
 
 // New returns a Control over the records in db.
@@ -31,21 +35,21 @@ func New(db *metadb.DB, now func() time.Time) (*Control, error) {
 		return nil, err
 	}
 	c := &Control{db: db, now: now, policy: policy}
-	c.rights = metadb.NewCache(db, c.loadRights)
+	c.users, c.rights = metadb.NewCache(db, c.loadUser), metadb.NewCache(db, c.loadRights)
+	c.grants, c.readable = metadb.NewCache(db, c.loadGrant), metadb.NewCache(db, c.loadReadable)
 	return c, nil
 }
 
 // Authorize returns who's Grant on a table, provided that it allows action.
 func (c *Control) Authorize(ctx context.Context, who Principal, action Action, tableName string) (Grant, error) {
-	r, err := c.rights.Get(ctx, who)
+	grant, err := c.grants.Get(ctx, question{who, tableName})
 	if err != nil {
 		return Grant{}, err
 	}
-	grant, ok := r.tables[tableName].at(c.now())
+	grant, ok := grant.at(c.now())
 	switch {
 	case !ok:
-		return Grant{}, fault.New(fault.NotFound,
-			"There is no table %.100q that you can use. Check the name, or ask an owner of its team for access.", tableName)
+		return Grant{}, noTable(tableName)
 	case grant.Allows(action):
 		return grant, nil
 	case who.tokenID != "":
@@ -59,12 +63,12 @@ func (c *Control) Authorize(ctx context.Context, who Principal, action Action, t
 
 // Readable returns a Grant for each table that who may read, sorted by table name.
 func (c *Control) Readable(ctx context.Context, who Principal) ([]Grant, error) {
-	r, err := c.rightsOfUser(ctx, who)
+	grants, err := ofUser(ctx, who, c.readable)
 	if err != nil {
 		return nil, err
 	}
 	var readable []Grant
-	for _, grant := range inKeyOrder(r.tables) {
+	for _, grant := range grants {
 		if grant, ok := grant.at(c.now()); ok {
 			readable = append(readable, grant)
 		}
@@ -80,7 +84,7 @@ func (c *Control) AuthorizeTeam(ctx context.Context, who Principal, action Actio
 
 // AuthorizeTeamRole is AuthorizeTeam, and also gives who's role.
 func (c *Control) AuthorizeTeamRole(ctx context.Context, who Principal, action Action, teamName string) (TeamRole, error) {
-	r, err := c.rightsOfUser(ctx, who)
+	r, err := ofUser(ctx, who, c.rights)
 	if err != nil {
 		return TeamRole{}, err
 	}
@@ -97,14 +101,13 @@ func (c *Control) AuthorizeTeamRole(ctx context.Context, who Principal, action A
 
 // Teams returns the teams in which who has a role, sorted by name. An administrator is an owner of all.
 func (c *Control) Teams(ctx context.Context, who Principal) ([]TeamRole, error) {
-	r, err := c.rightsOfUser(ctx, who)
+	r, err := ofUser(ctx, who, c.rights)
 	return inKeyOrder(r.teams), err
 }
 
 // AuthorizeUser returns who's record, without its password hash, provided that who is a user.
 func (c *Control) AuthorizeUser(ctx context.Context, who Principal) (models.User, error) {
-	r, err := c.rightsOfUser(ctx, who)
-	return r.user, err
+	return ofUser(ctx, who, c.users)
 }
 
 // AuthorizeAdmin fails unless who is an administrator.
@@ -116,11 +119,11 @@ func (c *Control) AuthorizeAdmin(ctx context.Context, who Principal) error {
 	return err
 }
 
-func (c *Control) rightsOfUser(ctx context.Context, who Principal) (rights, error) {
+func ofUser[V any](ctx context.Context, who Principal, cache *metadb.Cache[int64, V]) (none V, err error) {
 	if who.tokenID != "" {
-		return rights{}, tokenOnlyWrites()
+		return none, tokenOnlyWrites()
 	}
-	return c.rights.Get(ctx, who)
+	return cache.Get(ctx, who.userID)
 }
 
 func (c *Control) roleTooLow(teamName string, role models.Role, action Action) error {

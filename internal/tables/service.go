@@ -4,6 +4,7 @@ package tables
 import (
 	"context"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"gorm.io/gorm"
@@ -17,7 +18,6 @@ import (
 	"github.com/logbay/logbay/internal/metadb"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/sharing"
-	"github.com/logbay/logbay/internal/syntax"
 	"github.com/logbay/logbay/models"
 )
 
@@ -44,20 +44,13 @@ type Service struct {
 	cost    *cost.Service
 	sharing *sharing.Service
 	now     func() time.Time
+	// measured holds the sizes for long lists.
+	measured atomic.Pointer[measurement]
 }
 
 // New returns a Service.
 func New(cfg Config) *Service {
 	return &Service{meta: cfg.Meta, access: cfg.Access, catalog: cfg.Catalog, gateway: cfg.Gateway, cost: cfg.Cost, sharing: cfg.Sharing, now: cfg.Now}
-}
-
-// List returns the tables that who may read, by name.
-func (s *Service) List(ctx context.Context, who access.Principal) ([]Table, error) {
-	grants, err := s.access.Readable(ctx, who)
-	if err != nil {
-		return nil, err
-	}
-	return s.describe(ctx, grants...)
 }
 
 // Get returns one table.
@@ -149,36 +142,6 @@ func (req Request) moves(table access.Grant) bool {
 
 func note(who access.Principal, grant access.Grant, action, detail string) catalog.Note {
 	return audit.Event{By: who, TeamID: grant.TeamID(), Action: action, Target: grant.TableName(), Detail: detail}.Record
-}
-
-// describe leaves out a table that was deleted since its Grant was made.
-func (s *Service) describe(ctx context.Context, grants ...access.Grant) ([]Table, error) {
-	described := make([]Table, 0, len(grants))
-	var own []*catalog.Table
-	for _, grant := range grants {
-		table, err := s.catalog.Table(ctx, grant.TableID())
-		if fault.Is(err, fault.NotFound) {
-			continue
-		}
-		if err != nil {
-			return nil, err
-		}
-		shown := Table{id: table.ID, Name: table.Name, Team: grant.TeamName(), Role: grant.Role(), CreatedAt: table.CreatedAt}
-		shown.RetentionDays, shown.TimeZone = table.Settings.RetentionDays, table.Settings.TimeZone
-		// The rest names fields and domains, and counts lines, that a share may hide.
-		if grant.Role() != "" {
-			shown.TableSettings, shown.Schema, own = table.Settings, table.Current().Schema, append(own, table)
-			if len(shown.SearchFields) == 0 {
-				shown.SearchFields = syntax.DefaultSearchFields()
-			}
-		}
-		described = append(described, shown)
-	}
-	sizes, err := s.sizes(ctx, own)
-	for i := range described {
-		described[i].Size = sizes[described[i].id]
-	}
-	return described, err
 }
 
 // sizes are by table id. There are none while the engine is away.
