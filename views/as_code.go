@@ -33,7 +33,7 @@ func (a AsCode) line(number int) string {
 }
 
 func (a AsCode) commands() string {
-	return "logbay get --team " + a.Team + " > logbay.yaml\nlogbay apply logbay.yaml"
+	return "logbay get --team " + a.Team + " \\\n  > logbay.yaml\nlogbay apply logbay.yaml"
 }
 
 const exampleTable = `tables:
@@ -42,8 +42,10 @@ const exampleTable = `tables:
     domain_retention_days:
       audit: 365
     columns:
-      - {name: status, type: int}
+      - name: status
+        type: int
     grants:
       - grantee: support
         filter: level:error
-        hidden_fields: [user.email]`
+        hidden_fields: [email]
+    size_cap: 50 GB`

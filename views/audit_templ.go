@@ -110,7 +110,7 @@ func AuditPage(a Audit) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if a.narrowed() || a.Request.Cursor != "" {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<h2>No entry matches</h2><p>Actor and target must match whole. For a part of a name, use the text.</p><div class=\"cluster\"><a class=\"button\" href=\"")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<h2>No entry matches</h2><p>Try fewer filters or a longer time. Actor and Target take a whole name; Text also finds the start of one.</p><div class=\"cluster\"><a class=\"button\" href=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -281,7 +281,7 @@ func auditFilters(a Audit) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = field(a.Form, input{Name: "q", Label: "Text", Type: "search", Placeholder: "Words from any column"}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = field(a.Form, input{Name: "q", Label: "Text", Type: "search", Placeholder: "Any words"}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

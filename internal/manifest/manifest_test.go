@@ -48,6 +48,9 @@ tables:
         filter: 'level:error AND "a: #b"'
         hidden_fields: [user.email]
         expires_at: '2020-03-01T00:00:00Z'
+    domain_quotas:
+      web: 1.5 GiB
+    size_cap: 50 GB
 `
 
 type team struct {
@@ -96,7 +99,7 @@ func steps(plan manifest.Plan) (steps []string) {
 func TestAFileComesBackAsItWasApplied(test *testing.T) {
 	t := newTeam(test)
 	assert.Empty(t, t.plan(t.file(), "").Changes, "a team with no table")
-	assert.Equal(t, []string{"create table 007", "create table checkout", "create grant checkout to admin@example.com", "create grant checkout to Support"},
+	assert.Equal(t, []string{"create table 007", "create table checkout", "create grant checkout to admin@example.com", "create grant checkout to Support", "update limits checkout"},
 		steps(t.apply(whole, "")))
 	assert.Equal(t, whole, t.file())
 
@@ -107,7 +110,7 @@ func TestAFileComesBackAsItWasApplied(test *testing.T) {
 		"UTF-16":   wide,
 		"markers":  "# Ours\n---\n" + whole + "---\n",
 		"unquoted": strings.NewReplacer("'007'", "007", "'1.10'", "1.10", "'null'", "null", "'no'", "no", "'2020-03-01T00:00:00Z'", "2020-03-01").Replace(whole),
-		"respelt":  strings.NewReplacer("platform", "PLATFORM", "Support", "support", "['no', pay]", "[pay, 'no']", "[domain, timestamp]", "[domain]").Replace(whole),
+		"respelt":  strings.NewReplacer("platform", "PLATFORM", "Support", "support", "['no', pay]", "[pay, 'no']", "[domain, timestamp]", "[domain]", "1.5 GiB", "1536MiB").Replace(whole),
 	} {
 		assert.Empty(t, t.plan(text, "prune=true").Changes, name)
 	}
@@ -115,6 +118,7 @@ func TestAFileComesBackAsItWasApplied(test *testing.T) {
 	plan := t.apply(`{team: platform, tables: [&first {name: checkout, grants: [{grantee: support, domains: [pay]}]}, {<<: *first, name: twin}]}`, "")
 	assert.Equal(t, []string{
 		"update table checkout", "create table twin", "update grant checkout to Support", "delete grant checkout to admin@example.com", "create grant twin to Support",
+		"update limits checkout",
 	}, steps(plan))
 	assert.Contains(t, plan.Changes[0].Details, `drop column "status"`, "a key that is left out has its default")
 	assert.Contains(t, t.file(), "'007'", "a table that is left out stays")
@@ -136,6 +140,8 @@ func TestNothingIsRemovedBySurprise(test *testing.T) {
 		assert.Equal(t, "tables[1]."+key, mistakes[0].Key, "a forgotten key")
 	}
 	assert.Equal(t, "tables", t.mistakes("team: platform\ntables:\n", "prune=true")[0].Key, "a file that was cut short")
+
+	assert.Equal(t, "1 change, removing 3 lines", t.plan(kept+"  size_cap: 1 B\n", "").Summary(), "a cap leaves only the newest day")
 
 	shorter := strings.Replace(kept, "90", "10", 1)
 	shown := t.plan(shorter, "")
@@ -183,6 +189,9 @@ func TestMistakesNameTheirLineAndKey(test *testing.T) {
 		start + "  order_by: domain":           "Line 5, tables[1].order_by: This must be a list",
 		start + "  order_by: [nothing]":        "Line 5, tables[1].order_by: ORDER BY names",
 		start + "  columns:\n  - {kind: int}":  "Line 6, tables[1].columns[0].kind: There is no such key",
+		start + "  size_cap: 10":               "Line 5, tables[1].size_cap: \"10\" is not a size",
+		start + "  domain_quotas:\n    a.b: x": "Line 6, tables[1].domain_quotas.a.b: \"x\" is not a size",
+		start + "  domain_quotas: {'': 1 GB}":  "Line 5, tables[1].domain_quotas: Name the domain",
 		start + "- name: logs":                 `Line 5, tables[2].name: The table "logs" is already on line 4`,
 		start + "- name: theirs":               "Line 5, tables[2].name: The name \"theirs\" is taken",
 		start + "- retention_days: 1":          "Line 5, tables[2].name: A table's name is",

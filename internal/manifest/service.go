@@ -43,7 +43,7 @@ type kind struct {
 
 // kinds come after those that they depend on.
 func kinds() []kind {
-	return []kind{{readTables, planTables}, {readGrants, planGrants}}
+	return []kind{{readTables, planTables}, {readGrants, planGrants}, {readLimits, planLimits}}
 }
 
 // owner is a caller who manages a team, with the use cases that they may call.

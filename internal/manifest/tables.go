@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/logbay/logbay/internal/cost"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/syntax"
 	"github.com/logbay/logbay/internal/tables"
@@ -24,20 +25,22 @@ type Table struct {
 	OrderBy             []string            `yaml:"order_by,omitempty,flow"`
 	Indexes             []models.Index      `yaml:"indexes,omitempty"`
 	Grants              []Grant             `yaml:"grants,omitempty"`
+	DomainQuotas        map[string]string   `yaml:"domain_quotas,omitempty"`
+	SizeCap             string              `yaml:"size_cap,omitempty"`
 
-	size *tables.Size
+	// These are set for a table that exists.
+	size   *tables.Size
+	limits cost.Limits
 }
 
 func readTables(ctx context.Context, o owner, file *File) error {
-	list, err := o.Tables.List(ctx, o.who)
+	list, err := o.Tables.OfTeam(ctx, o.who, o.team)
 	for _, table := range list {
-		if table.Team == o.team {
-			file.Tables = append(file.Tables, Table{
-				Name: table.Name, RetentionDays: &table.RetentionDays, DomainRetentionDays: table.DomainRetentionDays, TimeZone: table.TimeZone,
-				SearchFields: unlessDefault(table.SearchFields, syntax.DefaultSearchFields()...), CoreKeys: table.CoreKeys,
-				Columns: table.Columns, OrderBy: unlessDefault(table.OrderBy, record.Timestamp), Indexes: table.Indexes, size: table.Size,
-			})
-		}
+		file.Tables = append(file.Tables, Table{
+			Name: table.Name, RetentionDays: &table.RetentionDays, DomainRetentionDays: table.DomainRetentionDays, TimeZone: table.TimeZone,
+			SearchFields: unlessDefault(table.SearchFields, syntax.DefaultSearchFields()...), CoreKeys: table.CoreKeys,
+			Columns: table.Columns, OrderBy: unlessDefault(table.OrderBy, record.Timestamp), Indexes: table.Indexes, size: table.Size,
+		})
 	}
 	return err
 }
