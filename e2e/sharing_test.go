@@ -1,7 +1,6 @@
 package e2e_test
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -40,7 +39,7 @@ func TestAnOwnerSharesATableChecksTheViewAndHandsItOver(t *testing.T) {
 	assert.Equal(t, "card", page.value("#hidden_fields"))
 	b.fill("#domains", "billing")
 	b.follow("#grant .primary")
-	assert.Contains(t, admin.call("GET", "/tables/orders/grants", "").body,
+	assert.Contains(t, admin.call("GET", "/api/v1/tables/orders/grants", "").body,
 		`"domains":["billing"],"filter":"invoice","hidden_fields":["card"],"expires_at":"2100-01-01T00:00:00Z"`)
 	b.fill("#grantee", "Support")
 	b.follow("#grant .primary")
@@ -71,16 +70,16 @@ func TestAnOwnerSharesATableChecksTheViewAndHandsItOver(t *testing.T) {
 	}
 	page.settle()
 	page.choose("#view-aggregate")
-	b.waitFor(`document.querySelector("a[href*='format=csv'][href*='metric'], #part-aggregate:not([aria-busy])")`)
+	b.waitFor(`document.querySelector("#part-aggregate:not([aria-busy])")`)
 	inView("an aggregate")
 	b.open(admin.url + ordersRange + "&view_as=support")
 	b.follow("#view-as-myself")
 	assert.NotEqual(t, "1", page.total())
 
-	giver := admin.addMember("giver@example.com", fmt.Sprint(admin.must("GET", "/tables/orders", "")["team"]), "owner")
+	admin.addMember("giver@example.com", "shop", "owner")
 	signInAgain := func(email, path string) {
 		evaluate[any](b, `fetch("/logout", {method: "POST"}).then(() => null)`)
-		b.signIn(giver.url+path, email, apptest.Password)
+		b.signIn(admin.url+path, email, apptest.Password)
 	}
 	signInAgain("giver@example.com", sharingPage)
 	b.click("#handover summary")

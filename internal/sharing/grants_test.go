@@ -66,6 +66,8 @@ func TestGrants(t *testing.T) {
 		owner.Call(t, http.MethodDelete, path, nil).Want(t, http.StatusNoContent)
 		reader.Get(t, "shop", "search").Want(t, http.StatusNotFound)
 		owner.Call(t, http.MethodDelete, path, nil).Want(t, http.StatusNotFound)
+		assert.Regexp(t, `grant.delete.*support: was domains.*grant.update.*hiding.*; was the whole table.*grant.create.*support: the whole table`,
+			owner.Call(t, http.MethodGet, "/teams/"+apptest.Team+"/audit", nil).Body)
 	})
 
 	t.Run("only owners see and change grants", func(t *testing.T) {

@@ -45,13 +45,26 @@ func TestAHiddenValueIsFoundNowhere(t *testing.T) {
 		})
 	}
 
+	t.Run("the list of fields follows the visible lines, and the table's description names none", func(t *testing.T) {
+		share(t, owner, "shop", "support", object{"domains": []string{"open"}, "hidden_fields": []string{"pin"}})
+		assert.Contains(t, reader.Get(t, "shop", "hints").Body, "None of the lines here is shared with you")
+		owner.Ingest(t, "shop", `{"service":"open","fresh":1,"pin":1}`, `{"service":"closed","elsewhere":1}`)
+		fields := reader.Get(t, "shop", "fields").Body
+		assert.Contains(t, fields, "fresh")
+		assert.NotRegexp(t, "pin|elsewhere", fields)
+		for _, path := range []string{"/tables", "/tables/shop"} {
+			assert.Contains(t, owner.Call(t, http.MethodGet, path, nil).Body, `"pod"`)
+			assert.NotRegexp(t, `"pod"|"lines"`, reader.Call(t, http.MethodGet, path, nil).Want(t, http.StatusOK).Body)
+		}
+	})
+
 	t.Run("the largest grant works, and no answer quotes its filter", func(t *testing.T) {
 		var hidden []string
 		for i := range 16 {
 			hidden = append(hidden, strings.Repeat(strings.Repeat(string(rune('a'+i)), 30)+".", 32)+"z")
 		}
 		share(t, owner, "shop", "support", object{"filter": `NOT classified:marker`, "hidden_fields": hidden})
-		assert.Equal(t, len(cases), reader.Search(t, "shop", "").Total)
+		assert.Equal(t, owner.Search(t, "shop", "").Total, reader.Search(t, "shop", "").Total)
 		for _, answer := range []apptest.Answer{
 			reader.Get(t, "shop", "search", "q", "timestamp>never"), reader.Get(t, "shop", "search", "q", "classifed:x"),
 			reader.Get(t, "shop", "hints", "q", "nothing"), reader.Call(t, http.MethodGet, "/tables/shop", nil),

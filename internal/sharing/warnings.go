@@ -69,7 +69,7 @@ func hidingWarnings(table *catalog.Table, hidden []string) (warnings []string) {
 		if slices.ContainsFunc(table.KeysOf(record.Timestamp), hiding.Pattern(record.String).MatchString) {
 			warnings = append(warnings, fmt.Sprintf("Where a line takes its time from %q, that time is still shown.", name))
 		} else if !table.HidesAny(hiding) {
-			warnings = append(warnings, fmt.Sprintf("No line has a field %q to hide. Check its spelling, and give its whole path, as in user.email.", name))
+			warnings = append(warnings, fmt.Sprintf("No line has a field %q to hide. Check its spelling. A nested field needs its whole path.", name))
 		}
 		for _, column := range hiding.Core {
 			if !slices.Contains(hidden, column) {
