@@ -25,16 +25,26 @@ func (c *Catalog) Restore(ctx context.Context, id int64, name string, note Note)
 	}))
 }
 
-// Purge deletes a dropped table for good, with its lines, tokens and shares.
+// Purge deletes a dropped table for good, with its lines, tokens and shares. If the server is away, Reconcile finishes that.
 func (c *Catalog) Purge(ctx context.Context, id int64, note Note) error {
 	err := c.abandon(ctx, func(tx *gorm.DB) error {
 		return noted(tx.Exec("DELETE FROM tables WHERE id = ? AND dropped_at IS NOT NULL", id), tx, note)
 	})
-	if err != nil && !fault.Is(err, fault.Busy) {
+	if err != nil {
 		return err
 	}
 	c.contents.Delete(id)
+	if err := c.finishPurges(context.WithoutCancel(ctx)); !fault.Is(err, fault.Busy) {
+		return err
+	}
 	return nil
+}
+
+func (c *Catalog) finishPurges(ctx context.Context) error {
+	if dropped, err := c.dropAbandoned(ctx); !dropped {
+		return err
+	}
+	return c.meta.Scrub(ctx) // of the names of their fields
 }
 
 // noted writes the note of a change to one table, unless somebody else came first.

@@ -11,7 +11,7 @@ import (
 
 // Reconcile makes the server's tables match the records. Its error also reports lines that the server has lost.
 func (c *Catalog) Reconcile(ctx context.Context) error {
-	if err := c.dropAbandoned(ctx); err != nil {
+	if err := c.finishPurges(ctx); err != nil {
 		return err
 	}
 	c.altering.Lock()

@@ -80,40 +80,37 @@ func (c *Catalog) retireGenerations(ctx context.Context, now time.Time) error {
 	if err != nil || len(ids) == 0 {
 		return err
 	}
-	return c.abandon(ctx, func(tx *gorm.DB) error {
+	err = c.abandon(ctx, func(tx *gorm.DB) error {
 		return tx.Exec("UPDATE generations SET table_id = NULL WHERE id IN ? AND "+unused, ids).Error
 	})
+	if err == nil {
+		_, err = c.dropAbandoned(ctx)
+	}
+	return err
 }
 
-// abandon makes a change that leaves generations without a table, and drops them. If the server is away, Reconcile does later.
+// abandon makes a change that leaves generations without a table.
 func (c *Catalog) abandon(ctx context.Context, change func(tx *gorm.DB) error) error {
 	c.expiring.Lock()
+	defer c.expiring.Unlock()
 	c.altering.Lock()
-	err := c.meta.Change(ctx, change)
-	c.altering.Unlock()
-	c.expiring.Unlock()
-	if err != nil {
-		return err
-	}
-	return c.dropAbandoned(context.WithoutCancel(ctx))
+	defer c.altering.Unlock()
+	return c.meta.Change(ctx, change)
 }
 
-// dropAbandoned takes no lock that a writer may wait for, since a large table is slow to drop.
-func (c *Catalog) dropAbandoned(ctx context.Context) error {
+// dropAbandoned reports whether there were any. It takes no lock that a writer may wait for, since a large table is slow to drop.
+func (c *Catalog) dropAbandoned(ctx context.Context) (dropped bool, err error) {
 	var orphans []models.Generation
 	if err := c.meta.Read(ctx).Find(&orphans, "table_id IS NULL").Error; err != nil {
-		return err
+		return false, err
 	}
 	for _, orphan := range orphans {
 		if err := c.logs.DropTable(ctx, orphan.Name); err != nil {
-			return err
+			return false, err
 		}
 		if err := c.meta.Write(ctx, func(tx *gorm.DB) error { return tx.Delete(&orphan).Error }); err != nil {
-			return err
+			return false, err
 		}
 	}
-	if len(orphans) == 0 {
-		return nil
-	}
-	return c.meta.Scrub(ctx) // of the names of their fields
+	return len(orphans) > 0, nil
 }

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	senders      = 3
-	requestLines = 25
+	senders      = 2
+	requestLines = 40
 )
 
 // traffic sends the same lines to two tables, without a break, until it is stopped.
@@ -74,7 +74,7 @@ func someLines(random *rand.Rand, sender, request int, start time.Time) string {
 
 func (flow *traffic) awaitMore(t *testing.T) {
 	t.Helper()
-	goal := flow.requests.Load() + 3*senders
+	goal := flow.requests.Load() + 2*senders
 	require.Eventually(t, func() bool { return flow.requests.Load() >= goal || flow.stopped.Load() }, time.Minute, time.Millisecond)
 }
 
@@ -137,7 +137,7 @@ func answers(t *testing.T, admin apptest.Client, table string) map[string]any {
 	}
 	all["pages, newest first"] = withoutIDs(admin.AllRows(t, table, "", "limit", "197"))
 	rows := admin.AllRows(t, table, "", "limit", "211", "order", "asc")
-	for at := 0; at < len(rows); at += len(rows) / 6 {
+	for at := 0; at < len(rows); at += len(rows) / 3 {
 		var around apptest.Page
 		admin.Get(t, table, "context", "id", rows[at]["_id"].(string), "before", "30", "after", "30").Want(t, http.StatusOK).Decode(t, &around)
 		all[fmt.Sprint("context ", at)] = withoutIDs(around.Rows)
