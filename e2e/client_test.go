@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -45,9 +46,22 @@ func (c client) call(method, path, body string, headers ...string) answer {
 	response, err := http.DefaultTransport.RoundTrip(req)
 	require.NoError(c.t, err)
 	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
+	text, err := readBody(response)
 	require.NoError(c.t, err)
 	return answer{response.StatusCode, response.Header, string(text)}
+}
+
+// readBody stops a tail after its first lines, which an event with only an id ends.
+func readBody(response *http.Response) (text []byte, err error) {
+	if response.Header.Get("Content-Type") != "text/event-stream" {
+		return io.ReadAll(response.Body)
+	}
+	lines, previous, hasData := bufio.NewScanner(response.Body), "", false
+	for lines.Scan() && (!hasData || lines.Text() != "" || !strings.HasPrefix(previous, "id: ")) {
+		previous, hasData = lines.Text(), hasData || strings.HasPrefix(lines.Text(), "data: ")
+		text = append(text, previous+"\n"...)
+	}
+	return text, lines.Err()
 }
 
 // must makes an API call that has to succeed, and returns its JSON.
