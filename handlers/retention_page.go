@@ -120,7 +120,9 @@ func (h *Handlers) showErasure(c echo.Context, status int, req retention.Request
 	req.Reason = "" // it is asked for below the preview
 	preview, err := h.retention.Preview(ctx, who, name, req)
 	if err != nil {
-		return h.refuseOwnersForm(c, err, func(form views.Form, status int) error { return h.render(c, status, views.ErasurePage(table, form, nil)) })
+		return h.refuseOwnersForm(c, err, func(form views.Form, status int) error {
+			return h.render(c, status, views.ErasurePage(table, form, nil))
+		})
 	}
 	return h.render(c, status, views.ErasurePage(table, form, &preview))
 }

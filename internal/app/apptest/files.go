@@ -19,7 +19,9 @@ import (
 // in any letter case, also inside the blocks that ClickHouse compresses.
 func FilesHolding(t testing.TB, folder, text string) (found []string) {
 	t.Helper()
-	holds := func(content []byte) bool { return bytes.Contains(bytes.ToLower(content), []byte(strings.ToLower(text))) }
+	holds := func(content []byte) bool {
+		return bytes.Contains(bytes.ToLower(content), []byte(strings.ToLower(text)))
+	}
 	require.NoError(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 		var content []byte
 		if err == nil && entry.Type().IsRegular() {
