@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	// DefaultDays and MaxDays bound how far back usage is shown.
+	// DefaultDays is how far back usage is shown unless a request says otherwise.
 	DefaultDays = 30
-	MaxDays     = 400
+	// MaxDays is how long it is kept.
+	MaxDays = 400
 	// ChartedSeries is how many domains or tables come with their amount for each day.
 	ChartedSeries = 50
 )

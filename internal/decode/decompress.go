@@ -91,7 +91,7 @@ func encodingOf(source *bufio.Reader, contentEncoding string) (string, error) {
 func startsWith(source *bufio.Reader, magic string) (bool, error) {
 	for i := range len(magic) {
 		head, err := source.Peek(i + 1)
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a failure
+		if err == io.EOF {
 			return false, nil
 		}
 		if err != nil || magic[i] != '?' && head[i] != magic[i] {
