@@ -5,6 +5,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/search"
 	"github.com/logbay/logbay/views"
 )
 
@@ -15,7 +16,7 @@ func (h *Handlers) aggregatePart(c echo.Context, view views.Search) (templ.Compo
 	req := answer.Request
 	req.Scope = inZone(view).Scope
 	var err error
-	if answer.Fields, err = h.search.Fields(ctx, who, req.Scope); err != nil {
+	if answer.Fields, err = h.search.Fields(ctx, who, search.Scope{Table: req.Table, Tables: req.Tables, As: req.As}); err != nil {
 		return nil, err
 	}
 	if answer.OverTime {

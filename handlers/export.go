@@ -8,6 +8,7 @@ import (
 	"mime"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -56,7 +57,7 @@ func (h *Handlers) Export(c echo.Context) error {
 	}
 	// The client sees a transfer that never ended, and whoever opens the file sees why.
 	problem, _ := h.explain(c, err)
-	fmt.Fprintf(file.out, "\"THIS EXPORT IS INCOMPLETE. %s\n", problem.Message)
+	fmt.Fprintf(file.out, "\"THIS EXPORT IS INCOMPLETE. %s\n", strings.ReplaceAll(problem.Message, `"`, "'"))
 	_ = file.out.Flush()
 	_ = file.stream.flush()
 	panic(http.ErrAbortHandler)

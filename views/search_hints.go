@@ -39,6 +39,9 @@ func (s Search) hintURL(hint search.Hint) string {
 	if hint.AllDomains {
 		changes = append(changes, "domain", "")
 	}
+	if hint.AnyArrival {
+		changes = append(changes, "arrived_from", "", "arrived_to", "")
+	}
 	return s.with(changes...)
 }
 

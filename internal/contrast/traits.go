@@ -96,10 +96,10 @@ func (c *column) traits(name string, lines []Line) []*Trait {
 			traits = append(traits, trait)
 		}
 	}
-	traits = append(traits, &Trait{Field: name, Op: Exists, Lines: c.present, discount: 0.2})
+	traits = append(traits, &Trait{Field: name, Op: Exists, Lines: c.present, discount: 0.15})
 	for _, cut := range c.cuts(lines) {
 		bound := record.Value{Kind: record.Number, Number: cut}
-		above, below := &Trait{Field: name, Op: AtLeast, Value: bound, discount: 0.15}, &Trait{Field: name, Op: Below, Value: bound, discount: 0.15}
+		above, below := &Trait{Field: name, Op: AtLeast, Value: bound, discount: 0.2}, &Trait{Field: name, Op: Below, Value: bound, discount: 0.2}
 		for _, n := range c.numbers {
 			if n.value >= cut {
 				above.Lines = append(above.Lines, n.line)

@@ -41,7 +41,7 @@ func (s Selection) Aggregate(aggregation Aggregation) Statement[Group] {
 	kinds := make([][]record.Kind, len(aggregation.By))
 	for i, field := range aggregation.By {
 		var columns []string
-		columns, kinds[i] = in.byKind(field, false)
+		columns, kinds[i] = in.byKind(func(b branch) []catalog.Source { return b.groupSources(field) }, false)
 		keys = append(keys, columns...)
 	}
 	for _, metric := range aggregation.Metrics {
@@ -49,7 +49,7 @@ func (s Selection) Aggregate(aggregation Aggregation) Statement[Group] {
 		switch metric.function {
 		case count:
 		case uniq:
-			arguments, _ = in.byKind(metric.Field, true)
+			arguments = in.distinct(metric.Field)
 		default:
 			arguments = []string{in.number(metric.Field)}
 		}

@@ -185,21 +185,14 @@ func (c *filterCompiler) levelRange(term term, source catalog.Source) (levels []
 	return levels, source.SQL + " IN (" + logdb.QuoteAll(levels) + ")"
 }
 
-// testArray matches if any element does. An element that is an object or an array counts as its JSON text.
+// testArray matches if any element does.
 func (c *filterCompiler) testArray(term term, source catalog.Source) string {
 	if term.Op == syntax.Exists && term.Field.Type == syntax.AnyType {
 		return present(source)
 	}
 	var conditions []string
-	for _, element := range []catalog.Source{
-		{Type: models.StringColumn, SQL: `multiIf(startsWith(e, '"'), JSONExtractString(e), match(e, '^[[{]'), e, NULL)`},
-		{Type: models.IntColumn, SQL: integerIn("e")},
-		{Type: models.FloatColumn, SQL: "if(" + integerIn("e") + " IS NULL, " + floatIn("e") + ", NULL)"},
-		{Type: models.BoolColumn, SQL: "multiIf(e = 'true', true, e = 'false', false, NULL)"},
-	} {
-		if covers(term.Field.Type, element.Type) {
-			conditions = append(conditions, c.test(term, element))
-		}
+	for _, element := range elementSources("e", term.Field.Type) {
+		conditions = append(conditions, c.test(term, element))
 	}
-	return anyOf("e", "JSONExtractArrayRaw(ifNull("+source.SQL+", '[]'))", or(conditions...))
+	return anyOf("e", elementsOf(source.SQL), or(conditions...))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/record"
 )
 
 const (
@@ -34,7 +35,7 @@ func NewGrid(r catalog.Range, length time.Duration, zone *time.Location) (Grid, 
 	wall := from.UTC().Add(time.Duration(offset) * time.Second).Truncate(length)
 	edge := wall.Add(-time.Duration(offset) * time.Second).In(zone)
 	if length > time.Hour {
-		if onClock := instantOf(wall, zone); !onClock.After(from) {
+		if onClock := record.InstantOf(wall, zone); !onClock.After(from) {
 			edge = onClock
 		}
 	}
@@ -44,17 +45,13 @@ func NewGrid(r catalog.Range, length time.Duration, zone *time.Location) (Grid, 
 		next := edge.Add(length)
 		if length > time.Hour {
 			wall = wall.Add(length)
-			next = instantOf(wall, zone)
+			next = record.InstantOf(wall, zone)
 		}
 		if next.After(edge) {
 			edge, grid.Edges = next, append(grid.Edges, next)
 		}
 	}
 	return grid, nil
-}
-
-func instantOf(wall time.Time, zone *time.Location) time.Time {
-	return time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), zone)
 }
 
 // numberSQL is the number of a line's bucket. It is small, so that it packs into one key with a label.

@@ -48,18 +48,10 @@ func (in *inputs) from(s Selection) string {
 	return " FROM (" + strings.Join(selects, " UNION ALL ") + ")"
 }
 
-// byKind returns a column for each kind of value that the field has.
-func (in *inputs) byKind(field syntax.Field, emptyCoreIsNull bool) (columns []string, kinds []record.Kind) {
+// byKind returns a column for each kind of value that the sources have.
+func (in *inputs) byKind(sources func(branch) []catalog.Source, emptyCoreIsNull bool) (columns []string, kinds []record.Kind) {
 	for kind := range record.Kind(record.KindCount) {
-		values := func(b branch) []string {
-			return b.values(field, func(source catalog.Source) string {
-				value := asKind(source, kind)
-				if value != "" && emptyCoreIsNull && presentIfCore(source) != always {
-					return "nullIf(" + value + ", '')"
-				}
-				return value
-			})
-		}
+		values := func(b branch) []string { return valuesOfKind(sources(b), kind, emptyCoreIsNull) }
 		if slices.ContainsFunc(in.branches, func(b branch) bool { return len(values(b)) > 0 }) {
 			columns = append(columns, in.add(func(b branch) string { return coalesce(values(b), kind) }))
 			kinds = append(kinds, kind)
@@ -68,30 +60,44 @@ func (in *inputs) byKind(field syntax.Field, emptyCoreIsNull bool) (columns []st
 	return columns, kinds
 }
 
-// number returns the field as a float, strings that hold a number included.
-func (in *inputs) number(field syntax.Field) string {
-	return in.add(func(b branch) string {
-		return coalesce(b.values(field, func(source catalog.Source) string {
-			switch source.Type {
-			case models.IntColumn, models.FloatColumn:
-				return "toFloat64(" + source.SQL + ")"
-			case models.StringColumn, models.LabelColumn:
-				return floatIn(source.SQL)
-			default:
-				return ""
-			}
-		}), record.Number)
-	})
-}
-
-func (b branch) values(field syntax.Field, convert func(catalog.Source) string) []string {
-	var values []string
-	for _, source := range b.sources(field) {
-		if value := convert(source); value != "" && (source.Type != catalog.ArrayType || field.Type == syntax.AnyType) {
+func valuesOfKind(sources []catalog.Source, kind record.Kind, emptyCoreIsNull bool) (values []string) {
+	for _, source := range sources {
+		if value := asKind(source, kind); value != "" && emptyCoreIsNull && presentIfCore(source) != always {
+			values = append(values, "nullIf("+value+", '')")
+		} else if value != "" {
 			values = append(values, value)
 		}
 	}
 	return values
+}
+
+// distinct counts the different values of each kind, and the different elements of arrays.
+func (in *inputs) distinct(field syntax.Field) (counts []string) {
+	columns, kinds := in.byKind(func(b branch) []catalog.Source { return b.sources(field) }, true)
+	for i, column := range columns {
+		if kinds[i] != record.Array {
+			counts = append(counts, "uniq("+column+")")
+		} else if field.Type == syntax.AnyType {
+			counts = append(counts, "uniqArray("+elementsOf(column)+")")
+		}
+	}
+	return counts
+}
+
+// number returns the field as a float, strings that hold a number included.
+func (in *inputs) number(field syntax.Field) string {
+	return in.add(func(b branch) string {
+		var values []string
+		for _, source := range b.sources(field) {
+			switch source.Type {
+			case models.IntColumn, models.FloatColumn:
+				values = append(values, "toFloat64("+source.SQL+")")
+			case models.StringColumn, models.LabelColumn:
+				values = append(values, floatIn(source.SQL))
+			}
+		}
+		return coalesce(values, record.Number)
+	})
 }
 
 func coalesce(values []string, kind record.Kind) string {

@@ -45,10 +45,13 @@ func parseTime(text string, zone *time.Location, now time.Time) (time.Time, bool
 	if seconds, err := strconv.ParseUint(text, 10, 32); err == nil {
 		return time.Unix(int64(seconds), 0), true
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly} {
-		if at, err := time.ParseInLocation(layout, text, zone); err == nil {
-			return at, true
+	for _, layout := range []string{"2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly} {
+		if wall, err := time.Parse(layout, text); err == nil {
+			return record.InstantOf(wall, zone), true
 		}
+	}
+	if at, err := time.Parse(time.RFC3339, text); err == nil {
+		return at, true
 	}
 	return time.Time{}, false
 }

@@ -26,6 +26,9 @@ const (
 // Count is the number of lines.
 func Count() Metric { return Metric{function: count} }
 
+// NeedsNumbers reports whether the metric is one of the numbers in its field.
+func (m Metric) NeedsNumbers() bool { return m.function != count && m.function != uniq }
+
 // ParseMetric reads count, or sum, avg, min, max, uniq or a percentile of a field, such as p99(duration_ms).
 func ParseMetric(text string) (Metric, error) {
 	name, rest, _ := strings.Cut(strings.TrimSpace(text), "(")
@@ -55,16 +58,13 @@ func ParseField(name string) syntax.Field {
 	return syntax.Field{Scope: syntax.Named, Name: name}
 }
 
-// sql applies the metric to one Nullable(Float64), or for uniq to one Nullable of each kind.
+// sql applies the metric to one Nullable(Float64), or for uniq adds up the counts of each kind.
 // Each gives the same answer however the work was shared among threads.
 func (m Metric) sql(arguments []string) string {
 	switch m.function {
 	case count:
 		return "count()"
 	case uniq:
-		for i, argument := range arguments {
-			arguments[i] = "uniq(" + argument + ")"
-		}
 		return strings.Join(append(arguments, "0"), " + ")
 	case percentile:
 		return "quantileExactWeighted(" + strconv.FormatFloat(m.level, 'f', -1, 64) + ")(" + arguments[0] + ", 1)"

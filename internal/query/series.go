@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/syntax"
@@ -25,7 +26,7 @@ func (a Aggregation) Fields() []syntax.Field {
 }
 
 // Split parts the selection into the lines of some groups of an aggregation by these fields, and all the others.
-// A search for the groups' values would not do: it takes 200 for "200", and an element for its array.
+// A search for the groups' values would not do: it takes 200 for "200".
 func (s Selection) Split(by []syntax.Field, groups []Group) (inside, outside Selection) {
 	inside, outside = s, s
 	inside.branches, outside.branches = slices.Clone(s.branches), slices.Clone(s.branches)
@@ -44,24 +45,36 @@ func (s Selection) Split(by []syntax.Field, groups []Group) (inside, outside Sel
 	return inside, outside
 }
 
-// holds tests that a field has just that value or, with nil, none.
+// holds tests that a field has that value or element or, with nil, none.
 func (b branch) holds(field syntax.Field, value *record.Value) string {
-	columns, kinds := (&inputs{branches: []branch{b}}).byKind(field, true)
+	single, elements := b.splitArrays(field)
+	inArray := never
+	if elements != "" {
+		inArray = anyOf("e", elements, hasValue(elementSources("e", field.Type), value))
+	}
 	if value == nil {
-		for i := range columns {
-			columns[i] += " IS NULL"
+		return not(or(hasValue(single, nil), inArray))
+	}
+	return or(hasValue(single, value), inArray)
+}
+
+// hasValue tests that one of the sources has just that value or, with nil, any.
+func hasValue(sources []catalog.Source, value *record.Value) string {
+	var tests []string
+	for kind := range record.Kind(record.KindCount) {
+		for _, column := range valuesOfKind(sources, kind, true) {
+			switch {
+			case value == nil:
+				tests = append(tests, column+" IS NOT NULL")
+			case value.Kind != kind:
+			case kind == record.Number:
+				tests = append(tests, column+" = toFloat64('"+strconv.FormatFloat(value.Number, 'e', -1, 64)+"')")
+			case kind == record.String:
+				tests = append(tests, column+" = "+logdb.Quote(value.Text))
+			default:
+				tests = append(tests, column+" = "+value.String())
+			}
 		}
-		return and(columns...)
 	}
-	at := slices.Index(kinds, value.Kind)
-	switch {
-	case at < 0:
-		return never
-	case value.Kind == record.Number:
-		return columns[at] + " = toFloat64('" + strconv.FormatFloat(value.Number, 'e', -1, 64) + "')"
-	case value.Kind == record.String || value.Kind == record.Array:
-		return columns[at] + " = " + logdb.Quote(value.Text)
-	default:
-		return columns[at] + " = " + value.String()
-	}
+	return or(tests...)
 }

@@ -71,7 +71,7 @@ func asKind(source catalog.Source, kind record.Kind) string {
 		case record.Number:
 			return fmt.Sprintf("if(abs(%[1]s) <= %d, toFloat64(%[1]s), NULL)", source.SQL, record.MaxExact)
 		case record.BigInt:
-			return fmt.Sprintf("if(abs(%[1]s) > %d, %[1]s, NULL)", source.SQL, record.MaxExact)
+			return fmt.Sprintf("if(abs(%[1]s) > %d, accurateCastOrNull(%[1]s, 'Int64'), NULL)", source.SQL, record.MaxExact)
 		}
 	}
 	switch {

@@ -3,6 +3,7 @@ package record
 import (
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // MaxCSVFields is as many custom fields as a spreadsheet has columns for, beside the core ones.
@@ -59,8 +60,7 @@ func (c *CSVColumns) Cells(row Row, zone *time.Location) []string {
 
 // spreadsheetText puts an apostrophe before text that a spreadsheet would run as a formula.
 func spreadsheetText(text string) string {
-	start := strings.TrimLeft(text, " \n")
-	if start == "" || !strings.ContainsAny(start[:1], "=+-@\t\r") {
+	if first, _ := utf8.DecodeRuneInString(strings.TrimLeft(text, " \n")); !strings.ContainsRune("=+-@\t\r＝＋－＠", first) {
 		return text
 	}
 	if _, isNumber := ParseNumber(text); isNumber {

@@ -23,10 +23,11 @@ func parseCalendar(text string, zone *time.Location) (time.Time, bool) {
 	if c.failed || month < 1 || month > 12 || day < 1 || day > lastDay || hour > 23 || minute > 59 || second > 60 {
 		return time.Time{}, false
 	}
+	wall := time.Date(year, time.Month(month), day, hour, minute, second-offset, nanos, time.UTC)
 	if hasOffset {
-		zone = time.UTC
+		return wall, true
 	}
-	return time.Date(year, time.Month(month), day, hour, minute, second-offset, nanos, zone), true
+	return InstantOf(wall, zone), true
 }
 
 // cursor consumes text from the left, and remembers whether any step failed.

@@ -48,3 +48,10 @@ func cutOffset(text string) (seconds int, rest string, ok bool) {
 	}
 	return sign * (hours*3600 + minutes*60), c.rest, !c.failed && hours <= 18 && minutes < 60
 }
+
+// InstantOf is when a zone's clock reads wall, which is held as if it were UTC. A reading that the clock skips moves forward with it.
+func InstantOf(wall time.Time, zone *time.Location) time.Time {
+	at := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), zone)
+	_, offset := at.Zone()
+	return at.Add(max(0, wall.Sub(at)-time.Duration(offset)*time.Second))
+}

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/logbay/logbay/internal/access"
@@ -21,7 +22,7 @@ func (s *Service) Aggregate(ctx context.Context, who access.Principal, req Aggre
 		return err
 	}, func(r *reading) (Aggregation, error) {
 		groups, err := run(ctx, r, r.selection.Aggregate(aggregation))
-		result := Aggregation{Groups: make([]Group, len(groups)), Warnings: r.warnings(aggregation.Fields()...)}
+		result := Aggregation{Groups: make([]Group, len(groups)), Warnings: r.aggregationWarnings(aggregation)}
 		for i, group := range groups {
 			result.Groups[i] = req.group(group, aggregation.Grid)
 		}
@@ -117,10 +118,14 @@ func (s *Service) Values(ctx context.Context, who access.Principal, req ValuesRe
 		aggregation.Limit, err = checkLimit(req.Limit, 20)
 		return err
 	}, func(r *reading) ([]ValueCount, error) {
-		groups, err := run(ctx, r, r.selection.Aggregate(aggregation))
+		asked := aggregation
+		if req.Prefix != "" && r.holds(field.Name, record.Array) {
+			asked.Limit = MaxLimit // the lines' other elements are counted too
+		}
+		groups, err := run(ctx, r, r.selection.Aggregate(asked))
 		values := []ValueCount{}
 		for _, group := range groups {
-			if group.By[0] != nil {
+			if group.By[0] != nil && strings.HasPrefix(group.By[0].String(), req.Prefix) && len(values) < aggregation.Limit {
 				values = append(values, ValueCount{Value: *group.By[0], Count: uint64(*group.Values[0])})
 			}
 		}

@@ -19,10 +19,9 @@ const (
 	valueBudget     = 70 * time.Millisecond
 	// valuePatience ends even the first part, since whoever asked has typed on by then.
 	valuePatience = 3 * time.Second
-	// valueGroups leaves room for those that cannot be offered, and for arrays that share elements.
-	valueGroups         = 5 * mostSuggestions
-	mostOfferedElements = 100
-	mostTypedBytes      = 1024
+	// valueGroups leaves room for those that cannot be offered, such as an array's other elements.
+	valueGroups    = 5 * mostSuggestions
+	mostTypedBytes = 1024
 )
 
 // values suggests the field's most frequent values in which a word starts as was typed, in any letter case.
@@ -58,29 +57,23 @@ func (c completer) values(ctx context.Context, result *Completion) ([]Suggestion
 	return c.offer(found.answer, regexp.MustCompile(starts.Value.WordPattern())), err
 }
 
-// offer takes arrays apart, and joins what a search takes for one value, such as 200 and "200".
+// offer joins what a search takes for one value, such as 200 and "200", and leaves out an array's other elements.
 func (c completer) offer(groups []query.Group, fits *regexp.Regexp) (found []Suggestion) {
 	places := map[string]int{}
 	for _, group := range groups {
 		if group.By[0] == nil {
 			continue
 		}
-		values := []record.Value{*group.By[0]}
-		if values[0].Kind == record.Array {
-			values, _ = syntax.Elements(values[0].Text, mostOfferedElements)
+		label := group.By[0].String()
+		text, ok := c.caret.SpellValue(*group.By[0])
+		if !ok || !fits.MatchString(label) {
+			continue
 		}
-		for i, value := range values {
-			label := value.String()
-			text, ok := c.caret.SpellValue(value)
-			if !ok || !fits.MatchString(label) || slices.Contains(values[:i], value) {
-				continue
-			}
-			if _, seen := places[label]; !seen {
-				places[label] = len(found)
-				found = append(found, Suggestion{Kind: "value", Label: label, Text: c.finished(text), Start: c.caret.Start})
-			}
-			found[places[label]].Count += uint64(*group.Values[0])
+		if _, seen := places[label]; !seen {
+			places[label] = len(found)
+			found = append(found, Suggestion{Kind: "value", Label: label, Text: c.finished(text), Start: c.caret.Start})
 		}
+		found[places[label]].Count += uint64(*group.Values[0])
 	}
 	typed := strings.ToLower(c.caret.Typed)
 	later := func(s Suggestion) int {

@@ -74,7 +74,9 @@ func (r *reading) measure(ctx context.Context, present syntax.Term, facet *Facet
 		return err
 	}
 	values := groups[0].Values
-	facet.Count, facet.Distinct = uint64(*values[0]), uint64(min(*values[0], *values[1]))
+	if facet.Count, facet.Distinct = uint64(*values[0]), uint64(*values[1]); !slices.Contains(facet.Types, record.Array.TypeName()) {
+		facet.Distinct = min(facet.Distinct, facet.Count) // it is an estimate
+	}
 	if numbers := values[2:]; len(numbers) > 0 && !slices.Contains(numbers, nil) {
 		facet.Numbers = &Numbers{Min: *numbers[0], Median: *numbers[1], P99: *numbers[2], Max: *numbers[3]}
 	}

@@ -9,16 +9,20 @@ import (
 	"strings"
 
 	"github.com/logbay/logbay/internal/record"
+	"github.com/logbay/logbay/internal/syntax"
 )
 
 // leastSightings is how often a sample must hold a value for its count to mean anything.
 // An id that was drawn once stands for thousands of lines, but they do not have that id.
 const leastSightings = 5
 
+const mostTalliedElements = 100
+
 // fieldTally is what a sample holds of one field.
 type fieldTally struct {
 	name   string
 	lines  float64
+	types  []string
 	values map[record.Value]*valueTally
 }
 
@@ -26,6 +30,8 @@ type valueTally struct {
 	value     record.Value
 	lines     float64
 	sightings int
+	// alone counts the lines in which it is no element, as only those enter a metric.
+	alone float64
 }
 
 // tallyFields counts the wanted fields, those of the most lines first.
@@ -55,13 +61,24 @@ func tallyFields(drawn sample, wanted func(name string) bool) []*fieldTally {
 	})
 }
 
+// add counts a line once for each element, if its value is an array.
 func (t *fieldTally) add(value record.Value, weight float64) {
-	tally := t.values[value]
-	if tally == nil {
-		tally = &valueTally{value: value}
-		t.values[value] = tally
+	if t.lines += weight; !slices.Contains(t.types, value.Kind.TypeName()) {
+		t.types = append(t.types, value.Kind.TypeName())
 	}
-	t.lines, tally.lines, tally.sightings = t.lines+weight, tally.lines+weight, tally.sightings+1
+	values, alone := []record.Value{value}, weight
+	if value.Kind == record.Array {
+		values, _ = syntax.Elements(value.Text, mostTalliedElements)
+		alone = 0
+	}
+	for i, value := range values {
+		if t.values[value] == nil {
+			t.values[value] = &valueTally{value: value}
+		}
+		if tally := t.values[value]; !slices.Contains(values[:i], value) {
+			tally.lines, tally.alone, tally.sightings = tally.lines+weight, tally.alone+alone, tally.sightings+1
+		}
+	}
 }
 
 // ranked lists the values, the most frequent first.
@@ -73,7 +90,7 @@ func (t *fieldTally) ranked() []*valueTally {
 }
 
 func (t *fieldTally) facet(drawn sample, top int) Facet {
-	facet := Facet{Name: t.name, Count: uint64(math.Round(t.lines)), Top: []FacetValue{}}
+	facet := Facet{Name: t.name, Types: slices.Sorted(slices.Values(t.types)), Count: uint64(math.Round(t.lines)), Top: []FacetValue{}}
 	facet.Coverage = float64(facet.Count) / float64(drawn.total)
 	if drawn.complete() {
 		facet.Distinct = uint64(len(t.values))
@@ -84,11 +101,7 @@ func (t *fieldTally) facet(drawn sample, top int) Facet {
 		if len(facet.Top) < top && (tally.sightings >= leastSightings || count == uint64(tally.sightings)) {
 			facet.Top = append(facet.Top, newFacetValue(t.name, tally.value, count))
 		}
-		if name := tally.value.Kind.TypeName(); !slices.Contains(facet.Types, name) {
-			facet.Types = append(facet.Types, name)
-		}
 	}
-	slices.Sort(facet.Types)
 	if slices.Contains(facet.Types, record.Number.TypeName()) {
 		facet.Numbers = numbersOf(values)
 	}
@@ -101,8 +114,8 @@ func numbersOf(values []*valueTally) *Numbers {
 	var points []point
 	var total float64
 	for _, tally := range values {
-		if number, ok := numberIn(tally.value); ok {
-			points, total = append(points, point{number, tally.lines}), total+tally.lines
+		if number, ok := numberIn(tally.value); ok && tally.alone > 0 {
+			points, total = append(points, point{number, tally.alone}), total+tally.alone
 		}
 	}
 	slices.SortStableFunc(points, func(a, b point) int { return cmp.Compare(a.number, b.number) })

@@ -7,21 +7,35 @@ import (
 
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/syntax"
 )
 
-// Fields lists the fields that the scope's tables have seen, by name.
+// mostFieldUses is more than a table lists.
+const mostFieldUses = 1_000_000
+
+// Fields lists, by name, the core fields and those of the scope's lines. A scope that only names tables gives all that those have seen.
 func (s *Service) Fields(ctx context.Context, who access.Principal, scope Scope) ([]FieldInfo, error) {
-	r, err := s.open(ctx, who, scope)
-	if err != nil {
-		return nil, err
-	}
-	names := r.fieldNames()
-	fields := make([]FieldInfo, len(names))
-	for i, name := range names {
-		fields[i] = r.describe(name)
-	}
-	return fields, r.failure()
+	return read(ctx, s, who, scope, nil, func(r *reading) ([]FieldInfo, error) {
+		fields := []FieldInfo{}
+		for _, name := range r.fieldNames() {
+			fields = append(fields, r.describe(name))
+		}
+		if scope.Query+scope.From+scope.To+scope.ArrivedFrom+scope.ArrivedTo == "" && len(r.criteria.Domains) == 0 {
+			return fields, nil
+		}
+		uses, err := run(ctx, r, r.selection.FieldsInUse(mostFieldUses))
+		types := map[string][]string{}
+		for _, use := range uses {
+			types[use.Name] = append(types[use.Name], use.Type)
+		}
+		for i, field := range fields {
+			if !catalog.IsCore(field.Name) {
+				fields[i].Types = types[field.Name]
+			}
+		}
+		return slices.DeleteFunc(fields, func(field FieldInfo) bool { return field.Types == nil }), err
+	})
 }
 
 // Span returns the time that the unexpired lines of the scope's tables cover, whatever its query and range.
@@ -63,6 +77,11 @@ func (r *reading) span() Span {
 // knows reports whether any line of the tables can have the field.
 func (r *reading) knows(field string) bool {
 	return slices.ContainsFunc(r.inventories(), func(table inventory) bool { return table.Knows(field) })
+}
+
+// holds reports whether the field has had a value of that kind.
+func (r *reading) holds(field string, kind record.Kind) bool {
+	return slices.Contains(r.describe(field).Types, kind.TypeName())
 }
 
 // lacks reports whether it is certain that no line has the field.

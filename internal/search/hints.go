@@ -40,6 +40,7 @@ type Hint struct {
 	From       string      `json:"from,omitempty"`
 	To         string      `json:"to,omitempty"`
 	AllDomains bool        `json:"all_domains,omitempty"`
+	AnyArrival bool        `json:"any_arrival,omitempty"`
 	Fields     []FieldHint `json:"fields,omitempty"`
 }
 
@@ -87,9 +88,10 @@ func (p *prober) explain(ctx context.Context) ([]Hint, error) {
 	ctx, cancel := context.WithTimeout(ctx, hintsPatience)
 	defer cancel()
 	if p.found = len(lines) > 0; p.found {
-		return allHints(ctx, p.unknownFields, p.otherFields, p.future)
+		return allHints(ctx, p.asSentence, p.unknownFields, p.otherFields, p.future)
 	}
-	hints, err := allHints(ctx, p.unknownFields, p.otherDomains, p.wholeValues, p.otherFields, p.insideWords, p.future, p.earlier, p.later, p.wordsApart, p.oneTerm)
+	hints, err := allHints(ctx,
+		p.asSentence, p.unknownFields, p.otherArrivals, p.otherDomains, p.wholeValues, p.otherFields, p.insideWords, p.future, p.earlier, p.later, p.wordsApart, p.oneTerm)
 	if err == nil && !slices.ContainsFunc(hints, func(hint Hint) bool { return hint.Count != nil && *hint.Count > 0 }) {
 		var last []Hint
 		last, err = p.lastResort(ctx)

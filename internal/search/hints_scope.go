@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,6 +33,23 @@ func (p *prober) otherDomains(ctx context.Context) ([]Hint, error) {
 	}
 	hint := count.hint("other_domains", "Search all domains", nil, "%s outside the chosen domains%s.", count.match(), where)
 	hint.AllDomains = true
+	return []Hint{hint}, err
+}
+
+func (p *prober) otherArrivals(ctx context.Context) ([]Hint, error) {
+	if p.scope.ArrivedFrom+p.scope.ArrivedTo == "" {
+		return nil, nil
+	}
+	unbound := &prober{reading: &reading{gateway: p.gateway, criteria: p.criteria, targets: slices.Clone(p.targets)}, turns: p.turns}
+	for i := range unbound.targets {
+		unbound.targets[i].Arrival = catalog.AllTime()
+	}
+	count, err := unbound.tally(ctx, filteredBy(p.criteria.Filter))
+	if count.answer == 0 {
+		return nil, err
+	}
+	hint := count.hint("other_arrivals", "Whenever they arrived", nil, "%s, but did not arrive in the chosen time.", count.match())
+	hint.AnyArrival = true
 	return []Hint{hint}, err
 }
 

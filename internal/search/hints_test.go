@@ -41,6 +41,9 @@ func hintsFor(t *testing.T, client apptest.Client, asked url.Values) (summaries 
 		if hint.AllDomains {
 			changes = append(changes, "domain", "")
 		}
+		if hint.AnyArrival {
+			changes = append(changes, "arrived_from", "", "arrived_to", "")
+		}
 		if hint.Count != nil {
 			summary += fmt.Sprint(" ", *hint.Count)
 			assert.Equal(t, total(changes...), *hint.Count, summary)
@@ -59,7 +62,7 @@ func TestHints(t *testing.T) {
 	line := func(age time.Duration, rest string) string {
 		return fmt.Sprintf(`{"ts":%d,%s}`, time.Now().Add(-age).UnixMilli(), rest)
 	}
-	for _, table := range []string{"logs", "ahead", "unused"} {
+	for _, table := range []string{"logs", "ahead", "unused", "prose"} {
 		admin.CreateTable(t, table, nil)
 	}
 	admin.Ingest(t, "logs", append(generate(50, func(int) string { return line(time.Minute, `"msg":"served","path":"/orders"`) }),
@@ -69,6 +72,7 @@ func TestHints(t *testing.T) {
 		line(5*time.Hour, `"msg":"deadlock","job":"nightly"`), line(3*time.Hour, `"msg":"deadlock"`),
 	)...)
 	admin.Ingest(t, "ahead", line(-330*time.Minute, `"msg":"early"`), line(time.Minute, `"msg":"punctual"`))
+	admin.Ingest(t, "prose", line(time.Minute, `"msg":"user not found: 42"`), line(time.Minute, `"msg":"user saved"`))
 
 	for _, c := range []struct {
 		asked string
@@ -98,6 +102,8 @@ func TestHints(t *testing.T) {
 		{`q=nowhere&from=now-9h&to=now-8h`, []string{`no_match «» 55`}, "even without the query"},
 		{`table=ahead&q=early`, []string{`future 1`}, "about 5h30m ahead, which means a wrong time zone"},
 		{`table=ahead`, []string{`future 1`}, ""},
+		{`table=prose&q=user not found`, []string{`sentence «"user not found"» 1`}, "are operators"},
+		{`table=prose&q=user NOT found`, nil, ""},
 		{`table=unused`, []string{`empty_table`}, ""},
 		{`table=*&q=abc123`, []string{`other_fields «*:abc123» 1 trace=1`}, ""},
 	} {

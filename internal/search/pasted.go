@@ -2,6 +2,8 @@ package search
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/syntax"
@@ -24,7 +26,12 @@ func (s *Service) Rereadings(ctx context.Context, who access.Principal, scope Sc
 	skimmed := syntax.Skim(text)
 	_, mistake := syntax.Parse(text)
 	phrase := Rereading{Query: syntax.AsPhrase(text)}
-	if _, err := syntax.Parse(phrase.Query); err != nil || mistake == nil && len(skimmed.Mentions) == 0 {
+	switch _, err := syntax.Parse(phrase.Query); {
+	case err != nil:
+		return nil, nil
+	case mistake == nil && hasProseLogic(text):
+		return []Rereading{phrase}, nil
+	case mistake == nil && len(skimmed.Mentions) == 0:
 		return nil, nil
 	}
 	scope.Query = ""
@@ -52,6 +59,27 @@ func (s *Service) Rereadings(ctx context.Context, who access.Principal, scope Sc
 		phrase.Sure = signs.unknownProse && !signs.misspelt && !found
 	}
 	return []Rereading{phrase}, nil
+}
+
+// hasProseLogic reports plain words among which "not", "and" or "or" may be a word too, as in "user not found".
+func hasProseLogic(text string) bool {
+	words := strings.Fields(text)
+	isLogic := func(word string) bool { return slices.Contains([]string{"not", "Not", "and", "or"}, word) }
+	isPlain := func(word string) bool { return word[0] != '-' && !strings.ContainsAny(word, `:=<>~"*()`) }
+	return slices.ContainsFunc(words, isLogic) && !slices.ContainsFunc(words, func(word string) bool { return !isPlain(word) })
+}
+
+// asSentence counts the lines that have such words as a phrase.
+func (p *prober) asSentence(ctx context.Context) ([]Hint, error) {
+	phrase, err := syntax.Parse(syntax.AsPhrase(p.scope.Query))
+	if err != nil || !hasProseLogic(p.scope.Query) {
+		return nil, nil
+	}
+	count, err := p.tally(ctx, filteredBy(phrase))
+	if count.answer == 0 {
+		return nil, err
+	}
+	return []Hint{count.hint("sentence", "Search for the phrase", phrase, "Outside quotes, “not”, “and” and “or” are operators. %s the words as a phrase.", count.phrase("line has", "lines have"))}, err
 }
 
 // pasteSigns tell pasted text from a query.

@@ -71,7 +71,7 @@ func (s *Service) Series(ctx context.Context, who access.Principal, req SeriesRe
 	}, func(r *reading) (TimeSeries, error) {
 		result := TimeSeries{
 			Interval: interval, From: r.inZone(r.criteria.Range.From).UTC(), To: r.inZone(r.criteria.Range.To).UTC(),
-			Warnings: r.warnings(ranking.Fields()...),
+			Warnings: r.aggregationWarnings(ranking),
 		}
 		for _, edge := range grid.Edges {
 			result.Edges = append(result.Edges, edge.UTC())

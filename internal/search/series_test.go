@@ -24,7 +24,7 @@ func TestSeries(t *testing.T) {
 	admin.Call(t, http.MethodPatch, "/tables/logs", `{"columns":[{"name":"ms","type":"float"}]}`).Want(t, http.StatusOK)
 	send(2, 1, `"status":200,"ms":30`)
 	send(2, 4, `"status":"200","ms":40`)
-	send(2, 3, `"status":[200],"ms":50`)
+	send(2, 3, `"status":[404],"ms":50`)
 	send(1, 2, `"status":true,"ms":60`)
 	send(1, 1, `"status":"=1+1","ms":-70`)
 	get := func(call string, parameters ...string) apptest.Answer {

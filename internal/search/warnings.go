@@ -3,7 +3,10 @@ package search
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/logbay/logbay/internal/query"
+	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/syntax"
 )
 
@@ -29,6 +32,17 @@ func (r *reading) warnings(others ...syntax.Field) []string {
 	}
 	for _, field := range others {
 		warn(field, func() string { return "" })
+	}
+	return warnings
+}
+
+// aggregationWarnings also names the metrics that can have no data.
+func (r *reading) aggregationWarnings(aggregation query.Aggregation) []string {
+	warnings := r.warnings(aggregation.Fields()...)
+	for _, metric := range aggregation.Metrics {
+		if name := metric.Field.Name; metric.NeedsNumbers() && r.knows(name) && !r.holds(name, record.Number) && !r.holds(name, record.String) {
+			warnings = append(warnings, fmt.Sprintf("The field %q is of type %s. Only count and uniq work without single numbers.", name, strings.Join(r.describe(name).Types, " or ")))
+		}
 	}
 	return warnings
 }
