@@ -50,7 +50,7 @@ func (s *Service) readerOf(ctx context.Context, who access.Principal) (r reader,
 
 // records are those of the reader and their teams. It is for see to say which of them they may know of.
 func (r reader) records(db *gorm.DB) (records []models.SavedSearch, err error) {
-	err = db.Preload("Tables").Preload("Author").
+	err = db.Preload("Tables", "table_id NOT IN (SELECT id FROM tables WHERE dropped_at IS NOT NULL)").Preload("Author").
 		Where("(team_id IS NULL AND author_id = ? OR team_id IN ?)", r.user.ID, slices.Collect(maps.Keys(r.teams))).Find(&records).Error
 	return records, err
 }
