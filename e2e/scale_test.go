@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -111,15 +112,16 @@ func measure(b *testing.B, prepare func(), work func(*testing.B)) {
 		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
 	work(b)
-	var elapsed, cpu time.Duration
+	var elapsed, cpu []time.Duration
 	for b.Loop() {
 		prepare()
 		cpuBefore, start := cpuTime(), time.Now()
 		work(b)
-		elapsed += time.Since(start)
-		cpu += cpuTime() - cpuBefore
+		elapsed, cpu = append(elapsed, time.Since(start)), append(cpu, cpuTime()-cpuBefore)
 	}
 	b.ReportMetric(0, "ns/op") // it would count the preparing
-	b.ReportMetric(elapsed.Seconds()*1000/float64(b.N), "ms/op")
-	b.ReportMetric(cpu.Seconds()*1000/float64(b.N), "cpu-ms/op")
+	for unit, times := range map[string][]time.Duration{"median-ms": elapsed, "median-cpu-ms": cpu} {
+		slices.Sort(times)
+		b.ReportMetric(times[len(times)/2].Seconds()*1000, unit)
+	}
 }

@@ -102,7 +102,7 @@ func (c *Control) AuthorizeTeamRole(ctx context.Context, who Principal, action A
 // Teams returns the teams in which who has a role, sorted by name. An administrator is an owner of all.
 func (c *Control) Teams(ctx context.Context, who Principal) ([]TeamRole, error) {
 	r, err := ofUser(ctx, who, c.rights)
-	return inKeyOrder(r.teams), err
+	return inKeyOrder(r), err
 }
 
 // AuthorizeUser returns who's record, without its password hash, provided that who is a user.

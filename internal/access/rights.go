@@ -18,10 +18,8 @@ type TeamRole struct {
 	Role models.Role `json:"role"`
 }
 
-// rights are a user's in teams. Requests share them, so they never change once loaded.
-type rights struct {
-	teams map[string]TeamRole // by lower-case name
-}
+// rights are a user's teams, by lower-case name. Requests share them, so they never change once loaded.
+type rights map[string]TeamRole
 
 func (c *Control) loadUser(ctx context.Context, id int64) (user models.User, err error) {
 	err = c.db.Read(ctx).Omit("password_hash").Take(&user, "id = ? AND NOT disabled", id).Error
@@ -41,15 +39,15 @@ func (c *Control) loadRights(ctx context.Context, id int64) (r rights, err error
 	}
 	var teams []TeamRole
 	err = query.Scan(&teams).Error
-	r.teams = map[string]TeamRole{}
+	r = rights{}
 	for _, team := range teams {
-		r.teams[strings.ToLower(team.Name)] = team
+		r[strings.ToLower(team.Name)] = team
 	}
 	return r, explain(err)
 }
 
 func (r rights) team(name string) (TeamRole, bool) {
-	team, ok := r.teams[strings.ToLower(name)]
+	team, ok := r[strings.ToLower(name)]
 	return team, ok
 }
 

@@ -102,8 +102,10 @@ func (c *Control) memberGrants(ctx context.Context, userID int64, condition stri
 
 // sharedGrants fails for a user who is gone or disabled.
 func (c *Control) sharedGrants(ctx context.Context, userID int64, condition string, arguments ...any) (map[string]Grant, error) {
-	if _, err := c.users.Get(ctx, userID); err != nil {
-		return nil, err
+	const enabled = " AND NOT (SELECT disabled FROM users WHERE id = ?)"
+	grants, err := c.sharedWith(ctx, sharedWithUser+enabled+condition, append([]any{userID, userID, userID}, arguments...)...)
+	if err == nil && len(grants) == 0 {
+		_, err = c.users.Get(ctx, userID)
 	}
-	return c.sharedWith(ctx, sharedWithUser+condition, append([]any{userID, userID}, arguments...)...)
+	return grants, err
 }
