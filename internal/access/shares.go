@@ -51,7 +51,8 @@ func (c *Control) sharedWith(ctx context.Context, condition string, arguments ..
 			return nil, fmt.Errorf("the filter of share %d cannot be read", share.ID) // the parser's error would quote it
 		}
 		grant := share.Table.grant("", []Action{Read}, "")
-		grant.clauses = append(grants[grant.tableName].clauses, Clause{share.Domains, filter, share.HiddenFields, share.ExpiresAt})
+		grant.clauses = grants[grant.tableName].clauses
+		grant.clauses = append(grant.clauses, Clause{share.Domains, filter, share.HiddenFields, share.ExpiresAt})
 		grants[grant.tableName] = grant
 	}
 	return grants, nil

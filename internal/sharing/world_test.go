@@ -124,7 +124,7 @@ func scenarios() []scenario {
 			matches: in("service", "pay", "audit"),
 			hides:   list("service", "hostname", "original.host", "level", "message"),
 		}}},
-		{"three grants", terms(), []grant{
+		{"three grants", list("ada", "NOT declined", "*:ada", "user.email:d*", "users_online>0", "salary:*", "cards:visa", "level>=warn", "host:*", "domain:audit"), []grant{
 			{terms: object{"domains": list("pay"), "hidden_fields": list("user", "error", "hostname")}, matches: in("service", "pay"),
 				hides: slices.Concat(user, list("error", "hostname", "original.host"))},
 			{terms: object{"filter": "status>=404", "hidden_fields": list("salary", "level", "cards", "status")}, matches: in("status", 404, 502),
