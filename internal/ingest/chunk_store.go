@@ -42,12 +42,21 @@ func (s *chunkStore) enlarge(c *chunk) bool {
 		return false
 	}
 	other := s.fromPool(c.sizeClass + 1)
-	c.text, other.text = append(other.text, c.text...), c.text
-	c.lines, other.lines = append(other.lines, c.lines...), c.lines
-	c.cells, other.cells = append(other.cells, c.cells...), c.cells
+	growth := max(1, float64(bytesOfSize(other.sizeClass))/float64(c.size()))
+	c.text, other.text = moved(c.text, other.text, growth), c.text
+	c.lines, other.lines = moved(c.lines, other.lines, growth), c.lines
+	c.cells, other.cells = moved(c.cells, other.cells, growth), c.cells
 	c.sizeClass, other.sizeClass = other.sizeClass, c.sizeClass
 	s.giveBack(other)
 	return true
+}
+
+// moved copies items into spare or, if that is new, into a slice that need not grow again and again.
+func moved[T any](items, spare []T, growth float64) []T {
+	if cap(spare) == 0 {
+		spare = make([]T, 0, int(1.05*growth*float64(len(items))))
+	}
+	return append(spare, items...)
 }
 
 func (s *chunkStore) giveBack(c *chunk) {

@@ -18,8 +18,9 @@ type tally struct {
 	now       time.Time
 
 	domains map[string]*domainTally
-	last    *domainTally
-	bytes   int
+	// recent spares nearly every line the hashing of its domain.
+	recent [64]*domainTally
+	bytes  int
 	// teamRoom is the bytes that the team may still send. begun is set once a line has been let in.
 	teamRoom int64
 	begun    bool
@@ -40,12 +41,16 @@ func newTally(allowance *cost.Allowance, table *catalog.Table, now time.Time) ta
 }
 
 func (t *tally) of(domain string) *domainTally {
-	if t.last == nil || t.last.name != domain {
-		if t.last = t.domains[domain]; t.last == nil {
-			t.last = t.meet(strings.Clone(domain))
+	slot := &t.recent[0]
+	if n := len(domain); n > 0 {
+		slot = &t.recent[(n+3*int(domain[0])+7*int(domain[n/2])+13*int(domain[n-1]))%len(t.recent)]
+	}
+	if *slot == nil || (*slot).name != domain {
+		if *slot = t.domains[domain]; *slot == nil {
+			*slot = t.meet(strings.Clone(domain))
 		}
 	}
-	return t.last
+	return *slot
 }
 
 func (t *tally) meet(domain string) *domainTally {
@@ -84,7 +89,8 @@ func (t *tally) report() map[string]cost.Amount {
 	}
 	t.allowance.Count(amounts)
 	if t.bytes > maxTallyBytes {
-		t.domains, t.last, t.bytes = map[string]*domainTally{}, nil, 0
+		t.domains, t.bytes = map[string]*domainTally{}, 0
+		clear(t.recent[:])
 	}
 	for name, d := range t.domains {
 		d.room = t.allowance.DomainRoom(name, d.begun)
