@@ -97,7 +97,7 @@ func (r reader) toChange(tx *gorm.DB, id int64) (models.SavedSearch, error) {
 		return models.SavedSearch{}, err
 	}
 	for _, record := range records {
-		if seen, visible := r.see(record); seen.MayChange {
+		if seen, visible := r.see(record); visible && seen.MayChange {
 			return record, nil
 		} else if visible {
 			return record, fault.New(fault.Forbidden,
