@@ -6,9 +6,7 @@ package query
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/logbay/logbay/internal/access"
@@ -83,7 +81,7 @@ func Select(targets []Target, criteria Criteria) (Selection, error) {
 func (t Target) injected(criteria Criteria) string {
 	var conditions []string
 	if earliest, latest := t.Table.Cutoffs(criteria.Now); max(criteria.Range.From, earliest) < latest {
-		conditions = append(conditions, unexpiredInDomain(t.Table, criteria.Now))
+		conditions = append(conditions, not(t.Table.Expired(criteria.Now))) // but not yet dropped
 	}
 	if t.Arrival.Empty() {
 		return never
@@ -92,15 +90,6 @@ func (t Target) injected(criteria Criteria) string {
 		conditions = append(conditions, fmt.Sprintf("_id >= %d AND _id < %d", t.Arrival.From, t.Arrival.To))
 	}
 	return and(conditions...)
-}
-
-// unexpiredInDomain cuts off lines that are past their domain's retention, but not yet dropped.
-func unexpiredInDomain(table *catalog.Table, now time.Time) string {
-	var cases []string
-	for _, domain := range slices.Sorted(maps.Keys(table.Settings.DomainRetentionDays)) {
-		cases = append(cases, "domain = "+logdb.Quote(domain), logdb.Time(catalog.Cutoff(table.RetentionDays(domain), now)))
-	}
-	return fmt.Sprintf("timestamp >= multiIf(%s, %s)", strings.Join(cases, ", "), logdb.Time(catalog.Cutoff(table.Settings.RetentionDays, now)))
 }
 
 // Within narrows the selection to a part of its range.
