@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -92,7 +93,7 @@ func TestEveryRouteKeepsEachCallerInTheirPlace(t *testing.T) {
 }
 
 func turn(route web.Route) int {
-	if route.Method == "GET" {
+	if route.Method == http.MethodGet {
 		return 0
 	}
 	return 1
@@ -116,7 +117,7 @@ func (w *world) try(t *testing.T, method string, p probe, caller rank, proven bo
 	case p.allows(caller) && got.status >= 400 && !p.refused:
 		t.Errorf("%s: refused with %d: %s", what, got.status, gist(got.body))
 	}
-	if !p.allows(caller) || p.refused || method == "GET" {
+	if !p.allows(caller) || p.refused || method == http.MethodGet {
 		assert.Empty(t, changed, "%s: changed these records", what)
 	}
 	seen := strings.ToLower(got.body)

@@ -83,17 +83,12 @@ func (a *Apply) read(stdin io.Reader) (text []byte, err error) {
 
 // send prints the file's mistakes as a compiler does, so that editors can jump to them.
 func (a *Apply) send(ctx context.Context, c *client, step, planID string, text []byte, stderr io.Writer) (manifest.Plan, error) {
-	response, err := c.start(ctx, call{
+	response, body, err := c.fetch(ctx, call{
 		method: http.MethodPost, path: "/as-code/" + step, query: url.Values{"prune": {strconv.FormatBool(a.Prune)}, "plan": {planID}},
 		header: http.Header{"Content-Type": {yamlType}}, body: io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text))),
 	})
 	if err != nil {
 		return manifest.Plan{}, err
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if err != nil {
-		return manifest.Plan{}, c.noAnswer(ctx, err)
 	}
 	var answer struct {
 		manifest.Plan
@@ -103,7 +98,7 @@ func (a *Apply) send(ctx context.Context, c *client, step, planID string, text [
 	case err == nil && answer.ID != "":
 		return answer.Plan, nil
 	case len(answer.Mistakes) == 0:
-		return manifest.Plan{}, c.refusal(response, body)
+		return manifest.Plan{}, c.refusal(&response, body)
 	}
 	for _, mistake := range answer.Mistakes {
 		place := strings.TrimSuffix(fmt.Sprintf("%s:%d: %s", input{path: a.File}, mistake.Line, mistake.Key), ": ")

@@ -95,16 +95,24 @@ func (c *client) start(ctx context.Context, call call) (*http.Response, error) {
 	return response, nil
 }
 
-// do makes the call once, and reads the answer's JSON into answer.
-func (c *client) do(ctx context.Context, call call, answer any) error {
+// fetch makes the call once, and reads and closes the answer's body.
+func (c *client) fetch(ctx context.Context, call call) (head http.Response, body []byte, err error) {
 	response, err := c.start(ctx, call)
 	if err != nil {
-		return err
+		return head, nil, err
 	}
 	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
+	if body, err = io.ReadAll(response.Body); err != nil {
+		return head, nil, c.noAnswer(ctx, err)
+	}
+	return *response, body, nil
+}
+
+// do makes the call once, and reads the answer's JSON into answer.
+func (c *client) do(ctx context.Context, call call, answer any) error {
+	response, body, err := c.fetch(ctx, call)
 	if err != nil {
-		return c.noAnswer(ctx, err)
+		return err
 	}
 	// A body whose lines were all rejected gets 422, with a result and not a problem.
 	isResult := response.StatusCode == http.StatusOK ||
@@ -112,7 +120,7 @@ func (c *client) do(ctx context.Context, call call, answer any) error {
 	if isResult && json.Unmarshal(body, answer) == nil {
 		return nil
 	}
-	return c.refusal(response, body)
+	return c.refusal(&response, body)
 }
 
 func (c *client) noAnswer(ctx context.Context, err error) error {

@@ -19,17 +19,12 @@ func (g *Get) Run(ctx context.Context, streams Streams) error {
 	if err != nil {
 		return err
 	}
-	response, err := c.start(ctx, call{method: http.MethodGet, path: "/teams/" + url.PathEscape(g.Team) + "/as-code"})
+	response, body, err := c.fetch(ctx, call{method: http.MethodGet, path: "/teams/" + url.PathEscape(g.Team) + "/as-code"})
 	if err != nil {
 		return err
 	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if err != nil {
-		return c.noAnswer(ctx, err)
-	}
 	if response.Header.Get("Content-Type") != yamlType {
-		return c.refusal(response, body)
+		return c.refusal(&response, body)
 	}
 	text := string(body)
 	if isTerminal(streams.Stdout) {

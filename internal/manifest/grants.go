@@ -27,7 +27,7 @@ func readGrants(ctx context.Context, o owner, file *File) error {
 			return err
 		}
 		for _, stored := range grants {
-			grant := Grant{Grantee: stored.Grantee, Domains: stored.Domains, Filter: stored.Filter, HiddenFields: stored.HiddenFields, terms: stored.Terms.String()}
+			grant := Grant{Grantee: stored.Grantee, Domains: stored.Domains, Filter: stored.Filter, HiddenFields: stored.HiddenFields, terms: stored.String()}
 			if stored.ExpiresAt != nil {
 				grant.ExpiresAt = stored.ExpiresAt.Format(time.RFC3339Nano)
 			}
@@ -76,13 +76,13 @@ func planGrant(ctx context.Context, p *planner, path, table string, grant Grant,
 	}
 	listed[checked.Grantee] = p.lines[path]
 
-	change := Change{Verb: Create, Kind: "grant", Name: table + " to " + checked.Grantee, Details: []string{checked.Terms.String()}}
+	change := Change{Verb: Create, Kind: "grant", Name: table + " to " + checked.Grantee, Details: []string{checked.String()}}
 	for _, present := range p.present.table(table).grants() {
 		if present.Grantee == checked.Grantee {
-			if present.terms == checked.Terms.String() {
+			if present.terms == checked.String() {
 				return nil
 			}
-			change.Verb, change.Details = Update, []string{"was: " + present.terms, "now: " + checked.Terms.String()}
+			change.Verb, change.Details = Update, []string{"was: " + present.terms, "now: " + checked.String()}
 		}
 	}
 	change.apply = func(ctx context.Context) ([]string, error) {
