@@ -77,6 +77,8 @@ linters:
       disabled-checks: [mapKey] # test tables use padded input as keys
     govet:
       enable: [nilness, unusedwrite]
+    misspell:
+      ignore-rules: [levle] # the tests' example of a misspelt field
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -55,7 +55,7 @@ func TestFieldsAndAggregates(t *testing.T) {
 		page.waitForText("#no-such-field", "No field")
 	})
 
-	step("two quick clicks make two changes of column", "", func(t *testing.T) {
+	step("two quick clicks make two changes of column", "", func(*testing.T) {
 		page.settleFields()
 		evaluate[any](page.browser, fmt.Sprintf(`for (const f of [%s, %s]) document.querySelector(f + " + a").click()`, jsString(status), jsString(domain)))
 		page.waitFor(`new URL(location).searchParams.getAll("column").join() === "level,host,status,message"`)

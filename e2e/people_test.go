@@ -59,7 +59,7 @@ func TestLinksInMailIgnoreTheRequestsHost(t *testing.T) {
 		"/forgot-password":                        `{"email": "` + apptest.AdminEmail + `"}`,
 		"/teams/" + apptest.Team + "/invitations": `{"emails": ["new@example.com"]}`,
 	} {
-		request, err := http.NewRequestWithContext(t.Context(), "POST", bay.URL+"/api/v1"+path, strings.NewReader(body))
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, bay.URL+"/api/v1"+path, strings.NewReader(body))
 		require.NoError(t, err)
 		request.Host = "elsewhere.example"
 		request.Header = http.Header{"X-Forwarded-Host": {request.Host}, "Authorization": {"Bearer " + bay.Admin.Token}}

@@ -8,7 +8,7 @@ import (
 	"github.com/logbay/logbay/internal/engine"
 )
 
-var version = "dev" //nolint:gochecknoglobals // the linker sets it
+var version = "dev" // the linker sets it
 
 func main() {
 	engine.RunIfChild()

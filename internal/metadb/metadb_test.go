@@ -58,10 +58,10 @@ func TestALeaseHasOneHolderUntilItRunsOut(t *testing.T) {
 	db, start := open(t, filepath.Join(t.TempDir(), "logbay.db")), time.Now()
 	for _, step := range []struct {
 		holder  string
-		seconds time.Duration
+		seconds int
 		held    bool
 	}{{"a", 0, true}, {"b", 1, false}, {"a", 30, true}, {"b", 89, false}, {"b", 90, true}, {"a", 91, false}} {
-		held, err := db.Lease(t.Context(), "job", step.holder, start.Add(step.seconds*time.Second), time.Minute)
+		held, err := db.Lease(t.Context(), "job", step.holder, start.Add(time.Duration(step.seconds)*time.Second), time.Minute)
 		require.NoError(t, err)
 		require.Equal(t, step.held, held, step)
 	}

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -37,7 +38,7 @@ func ParseMetric(text string) (Metric, error) {
 	if metric.function == count && (rest == "" || rest == ")") {
 		return Count(), nil
 	}
-	known := strings.Contains(" sum avg min max uniq ", " "+metric.function+" ") && !strings.Contains(name, " ")
+	known := slices.Contains([]string{"sum", "avg", "min", "max", uniq}, metric.function)
 	if number, ok := strings.CutPrefix(metric.function, percentile); ok {
 		percent, err := strconv.ParseFloat(number, 64)
 		metric.function, metric.level, known = percentile, percent/100, err == nil && percent >= 0 && percent <= 100

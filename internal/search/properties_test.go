@@ -130,7 +130,7 @@ func TestProperties(t *testing.T) {
 				page := w.search(t, table, text)
 				if got := numbers(t, page.Rows); !slices.Equal(want, got) {
 					differs := func(n int) bool { return slices.Contains(want, n) != slices.Contains(got, n) }
-					both := append(got, want...)
+					both := slices.Concat(got, want)
 					t.Errorf("%q in %s finds %d lines, not %d; one that differs is %s", text, table, len(got), len(want), jsonOf(w.lines[both[slices.IndexFunc(both, differs)]]))
 					break
 				}

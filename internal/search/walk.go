@@ -140,7 +140,8 @@ func (w *walk) step(ctx context.Context, r *reading, limit int) ([]query.Line, e
 		return nil, err
 	}
 	covered := w.next
-	if len(lines) == limit {
+	switch {
+	case len(lines) == limit:
 		last := lines[len(lines)-1].Position()
 		w.continueAfter(last)
 		if w.page.OldestFirst {
@@ -148,9 +149,9 @@ func (w *walk) step(ctx context.Context, r *reading, limit int) ([]query.Line, e
 		} else {
 			covered.From = last.Time
 		}
-	} else if w.page.OldestFirst {
+	case w.page.OldestFirst:
 		w.remaining.From = covered.To
-	} else {
+	default:
 		w.remaining.To = covered.From
 	}
 	w.remaining = w.selection.Within(w.remaining).Extent().Range
