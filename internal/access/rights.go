@@ -54,7 +54,7 @@ func (r rights) team(name string) (TeamRole, bool) {
 // explain takes a record that is missing for the caller's own.
 func explain(err error) error {
 	if errors.Is(err, gorm.ErrRecordNotFound) {
-		return fault.New(fault.SignedOut, "Sign in first, or send a token as \"Authorization: Bearer TOKEN\".")
+		return fault.New(fault.SignedOut, "This token or sign-in no longer gives access: its table was dropped, or its user was disabled.")
 	}
 	if err != nil {
 		return fmt.Errorf("load rights: %w", err)

@@ -6,6 +6,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/logbay/logbay/internal/access"
+	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/models"
 )
 
@@ -40,7 +41,17 @@ func (s *Service) SetMember(ctx context.Context, who access.Principal, teamName 
 	if err != nil {
 		return Member{}, err
 	}
-	err = s.db.Change(ctx, func(tx *gorm.DB) error { return roster{tx, who, team}.assign(user, role) })
+	err = s.db.Change(ctx, func(tx *gorm.DB) error {
+		members := roster{tx, who, team}
+		before, err := members.current(user)
+		if err != nil {
+			return err
+		}
+		if user.Unconfirmed && before.Role == "" {
+			return fault.New(fault.Conflict, "The account of %s was made with a link that somebody passed on, so it may not be theirs. Invite them instead.", user.Email)
+		}
+		return members.assign(user, role)
+	})
 	return Member{Email: user.Email, Name: user.Name, Role: role, Disabled: user.Disabled, Unconfirmed: user.Unconfirmed}, err
 }
 

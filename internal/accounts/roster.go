@@ -1,6 +1,7 @@
 package accounts
 
 import (
+	"errors"
 	"fmt"
 
 	"gorm.io/gorm"
@@ -120,7 +121,7 @@ func (r roster) store(user models.User, after models.Membership) (changed bool, 
 		return false, fault.New(fault.Conflict, "Team %q would be left without an owner. Make someone else an owner first.", r.team.Name)
 	}
 	if after.Role == "" {
-		err = r.tx.Delete(&before).Error
+		err = errors.Join(r.tx.Delete(&before).Error, r.endGrants(user))
 	} else {
 		err = r.tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&after).Error
 	}
@@ -138,6 +139,15 @@ func (r roster) store(user models.User, after models.Membership) (changed bool, 
 		err = r.releaseKeptOwners()
 	}
 	return true, err
+}
+
+// endGrants takes from someone who leaves the team's tables that were shared with them by name, or they would go on reading.
+func (r roster) endGrants(user models.User) error {
+	ended := r.tx.Delete(&models.Share{}, "user_id = ? AND table_id IN (SELECT id FROM tables WHERE team_id = ?)", user.ID, r.team.ID)
+	if ended.Error != nil || ended.RowsAffected == 0 {
+		return ended.Error
+	}
+	return r.record("grant.delete", user.Email, "all of their grants on the team's tables, as they left it")
 }
 
 func describeChange(before, after models.Membership) (action, detail string) {

@@ -85,6 +85,15 @@ func planGrant(ctx context.Context, p *planner, path, table string, grant Grant,
 			change.Verb, change.Details = Update, []string{"was: " + present.terms, "now: " + checked.String()}
 		}
 	}
+	if p.present.table(table) != nil { // a new one has no lines to warn about
+		warnings, err := p.Sharing.Warnings(ctx, p.who, table, checked.Grantee, req)
+		if err != nil {
+			return err
+		}
+		for _, warning := range warnings {
+			change.Details = append(change.Details, "warning: "+warning)
+		}
+	}
 	change.apply = func(ctx context.Context) ([]string, error) {
 		stored, err := p.Sharing.Put(ctx, p.who, table, checked.Grantee, req)
 		return stored.Warnings, err

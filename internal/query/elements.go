@@ -1,9 +1,11 @@
 package query
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/syntax"
 	"github.com/logbay/logbay/models"
@@ -21,6 +23,14 @@ func elementSources(e string, prefix syntax.Type) []catalog.Source {
 		{Type: models.FloatColumn, SQL: "if(" + integer + " IS NULL, " + floatIn(e) + ", NULL)"},
 		{Type: models.BoolColumn, SQL: "multiIf(" + e + " = 'true', true, " + e + " = 'false', false, NULL)"},
 	}, func(source catalog.Source) bool { return !covers(prefix, source.Type) })
+}
+
+// unescapedStrings is the strings inside an element that is an object or an array, if its JSON text has escapes.
+// In that text, the word after a line break would start with an n.
+func unescapedStrings(e string) catalog.Source {
+	return catalog.Source{Type: models.StringColumn, SQL: fmt.Sprintf(
+		`if(match(%[1]s, '^[[{].*\\\\'), arrayStringConcat(arrayMap(s -> JSONExtractString(s), extractAll(%[1]s, %s)), '","'), NULL)`,
+		e, logdb.Quote(`"(?:[^"\\]|\\.)*"`))}
 }
 
 // splitArrays returns a field's single values, and a list that holds each element of its array once. The list is empty

@@ -194,5 +194,8 @@ func (c *filterCompiler) testArray(term term, source catalog.Source) string {
 	for _, element := range elementSources("e", term.Field.Type) {
 		conditions = append(conditions, c.test(term, element))
 	}
+	if term.Op == syntax.Has && covers(term.Field.Type, models.StringColumn) {
+		conditions = append(conditions, c.test(term, unescapedStrings("e")))
+	}
 	return anyOf("e", elementsOf(source.SQL), or(conditions...))
 }

@@ -42,7 +42,8 @@ func (s *Service) Preview(ctx context.Context, who access.Principal, table strin
 	if err != nil {
 		return Preview{}, err
 	}
-	found, err := s.match(ctx, grant, req)
+	now := s.cfg.Now()
+	found, err := s.match(ctx, grant, req, now)
 	if err != nil {
 		return Preview{}, err
 	}
@@ -55,7 +56,7 @@ func (s *Service) Preview(ctx context.Context, who access.Principal, table strin
 	}
 	preview := Preview{
 		Lines: int64(extent.Lines), Rows: []record.Row{},
-		Confirmation: s.confirmation(who, grant.TableID(), req, s.cfg.Now().Add(confirmationLifetime).Unix()),
+		Confirmation: s.confirmation(who, grant.TableID(), req, now),
 	}
 	if preview.Lines > 0 {
 		preview.Oldest, preview.Newest = new(time.Unix(0, extent.Range.From).UTC()), new(time.Unix(0, extent.Range.To-1).UTC())
@@ -71,6 +72,13 @@ func (s *Service) warnings(ctx context.Context, grant access.Grant, found matche
 	warnings := []string{}
 	for _, field := range found.unknownFields {
 		warnings = append(warnings, fmt.Sprintf("No line has a field named %q. To find text that holds a colon, put it in quotes.", field))
+	}
+	switch missed, err := found.missed(ctx); {
+	case err != nil:
+		warnings = append(warnings, "The other fields could not be checked in time. If the value may be in those too, search for it with no field name.")
+	case missed > 0:
+		warnings = append(warnings, fmt.Sprintf("This leaves %s with that text in another field, or inside an array or a longer text. To erase those too, write the value in quotes with no field name.",
+			english.Plural(int(missed), "line", "")))
 	}
 	var dropped int64
 	err := s.cfg.Meta.Read(ctx).Model(&models.Table{}).Where("team_id = ? AND dropped_at IS NOT NULL", grant.TeamID()).Count(&dropped).Error
@@ -90,13 +98,14 @@ func (s *Service) Erase(ctx context.Context, who access.Principal, table string,
 	if err != nil {
 		return models.Erasure{}, err
 	}
-	if err := s.checkConfirmation(who, grant.TableID(), req); err != nil {
+	previewed, err := s.previewedAt(who, grant.TableID(), req)
+	if err != nil {
 		return models.Erasure{}, err
 	}
 	if err := s.cfg.Catalog.AwaitBatches(ctx, grant.TableID()); err != nil {
 		return models.Erasure{}, err
 	}
-	found, err := s.match(ctx, grant, req)
+	found, err := s.match(ctx, grant, req, previewed)
 	if err != nil {
 		return models.Erasure{}, err
 	}

@@ -19,6 +19,8 @@ const (
 	sliceLines = 10_000_000
 	// chunkLines is how many lines one rewrite removes. Their ids make a statement of a few megabytes.
 	chunkLines = 500_000
+	// elsewherePatience bounds a look through every field, which is only for a warning.
+	elsewherePatience = 15 * time.Second
 )
 
 // matches is the lines that a Request is about.
@@ -26,12 +28,14 @@ type matches struct {
 	gateway *gateway.Gateway
 	// stored includes the expired lines that are still on disk, since a longer retention would bring them back.
 	stored, unexpired query.Selection
-	unknownFields     []string
+	// elsewhere has the values that the query names by field in any other place. It is nil if there are no such values.
+	elsewhere     *query.Selection
+	unknownFields []string
 }
 
-func (s *Service) match(ctx context.Context, grant access.Grant, req Request) (matches, error) {
+func (s *Service) match(ctx context.Context, grant access.Grant, req Request, now time.Time) (matches, error) {
 	m := matches{gateway: s.cfg.Gateway}
-	criteria, err := req.criteria(s.cfg.Now())
+	criteria, err := req.criteria(now)
 	if err != nil {
 		return m, err
 	}
@@ -54,10 +58,40 @@ func (s *Service) match(ctx context.Context, grant access.Grant, req Request) (m
 	selectIn := func(table *catalog.Table) (query.Selection, error) {
 		return query.Select([]query.Target{{Grant: grant, Table: table, Arrival: catalog.AllTime()}}, criteria)
 	}
+	forEver := table.With(models.TableSettings{SearchFields: table.Settings.SearchFields})
 	if m.unexpired, err = selectIn(table); err == nil {
-		m.stored, err = selectIn(table.With(models.TableSettings{SearchFields: table.Settings.SearchFields}))
+		m.stored, err = selectIn(forEver)
+	}
+	if wider, differs := inAnyField(criteria.Filter); differs && err == nil {
+		criteria.Filter, m.elsewhere = syntax.AllOf(wider, syntax.Not{Node: criteria.Filter}), new(query.Selection)
+		*m.elsewhere, err = selectIn(forEver)
 	}
 	return m, inQuery(err)
+}
+
+// inAnyField looks everywhere for the values that a filter wants in custom fields.
+func inAnyField(filter syntax.Node) (wider syntax.Node, differs bool) {
+	wider = syntax.Rewrite(filter, func(term syntax.Term, positive bool) syntax.Node {
+		if positive && term.Field.Scope == syntax.Named && !catalog.IsCore(term.Field.Name) && (term.Op == syntax.Has || term.Op == syntax.Equals) {
+			term.Field, term.Op, differs = syntax.Field{Scope: syntax.Anywhere}, syntax.Has, true
+		}
+		return term
+	})
+	return wider, differs
+}
+
+// missed counts the lines that hold a named value only elsewhere.
+func (m matches) missed(ctx context.Context) (lines float64, err error) {
+	if m.elsewhere == nil {
+		return 0, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, elsewherePatience)
+	defer cancel()
+	tally, err := run(ctx, m, m.elsewhere.Tally())
+	if err != nil {
+		return 0, err
+	}
+	return tally[0].Lines, nil
 }
 
 // slicesOf cuts the time that a selection covers into pieces of about sliceLines at most, newest first.

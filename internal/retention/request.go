@@ -88,17 +88,19 @@ func checkReason(reason string, filter syntax.Node) error {
 }
 
 // confirmation shows that who saw a preview of the request's lines. Nothing of it is stored.
-func (s *Service) confirmation(who access.Principal, tableID int64, req Request, ends int64) string {
+func (s *Service) confirmation(who access.Principal, tableID int64, req Request, at time.Time) string {
 	mac := hmac.New(sha256.New, s.cfg.Secret)
-	fmt.Fprintf(mac, "erasure %d %d %d %q %q %q", who.UserID(), tableID, ends, req.Query, req.From, req.To)
-	return fmt.Sprintf("%d.%x", ends, mac.Sum(nil))
+	fmt.Fprintf(mac, "erasure %d %d %d %q %q %q", who.UserID(), tableID, at.UnixNano(), req.Query, req.From, req.To)
+	return fmt.Sprintf("%d.%x", at.UnixNano(), mac.Sum(nil))
 }
 
-func (s *Service) checkConfirmation(who access.Principal, tableID int64, req Request) error {
+// previewedAt is the time of the request's preview, from which a range such as now-1h counts.
+func (s *Service) previewedAt(who access.Principal, tableID int64, req Request) (time.Time, error) {
 	text, _, _ := strings.Cut(req.Confirmation, ".")
-	ends, _ := strconv.ParseInt(text, 10, 64)
-	if s.cfg.Now().Unix() < ends && hmac.Equal([]byte(req.Confirmation), []byte(s.confirmation(who, tableID, req, ends))) {
-		return nil
+	nanos, _ := strconv.ParseInt(text, 10, 64)
+	at := time.Unix(0, nanos)
+	if s.cfg.Now().Sub(at) < confirmationLifetime && hmac.Equal([]byte(req.Confirmation), []byte(s.confirmation(who, tableID, req, at))) {
+		return at, nil
 	}
-	return fault.InField("confirmation", "An erasure cannot be undone, so it needs the confirmation from your preview of the same query and range, within the last hour. Preview it first.")
+	return at, fault.InField("confirmation", "An erasure cannot be undone, so it needs the confirmation from your preview of the same query and range, within the last hour. Preview it first.")
 }

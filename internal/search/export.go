@@ -124,6 +124,11 @@ func (s *Service) startExport(ctx context.Context, who access.Principal, req Exp
 			return fault.InField("limit", "The limit cannot be negative. Leave it out to export every line.")
 		}
 		e.span = r.criteria.Range
+		// The query stays out of the record: what is exported on a person's request is often erased next.
+		which := "the lines that match a query"
+		if req.Query == "" && len(r.criteria.Domains) == 0 {
+			which = "all lines"
+		}
 		for _, target := range r.targets {
 			next, err := s.settled(ctx, target.Table.ID)
 			if err != nil {
@@ -132,7 +137,7 @@ func (s *Service) startExport(ctx context.Context, who access.Principal, req Exp
 			e.stored[target.Table.ID] = target.Arrival.Within(catalog.Range{To: next})
 			e.events = append(e.events, audit.Event{
 				By: who, TeamID: target.Grant.TeamID(), Action: "table.export", Target: target.Table.Name,
-				Detail: fmt.Sprintf("%q from %s to %s", req.Query, r.inZone(e.span.From).Format(time.RFC3339), r.inZone(e.span.To).Format(time.RFC3339)),
+				Detail: fmt.Sprintf("%s from %s to %s", which, r.inZone(e.span.From).Format(time.RFC3339), r.inZone(e.span.To).Format(time.RFC3339)),
 			})
 		}
 		return e.pin(r)

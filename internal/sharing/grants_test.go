@@ -117,7 +117,8 @@ func TestGrants(t *testing.T) {
 			warning string
 		}{
 			{"support", object{"domains": []string{"pay", "Search"}}, `No line has the domain "Search"`},
-			{"support", object{"hidden_fields": []string{"email"}}, `No line has a field "email"`},
+			{"support", object{"hidden_fields": []string{"email"}}, `does not hide "user.email"`},
+			{"support", object{"hidden_fields": []string{"mail"}}, `No line has a field "mail"`},
 			{"support", object{"hidden_fields": []string{"service"}}, `also hides the domain`},
 			{"support", object{"hidden_fields": []string{"ts"}}, `that time is still shown`},
 			{"support", object{"expires_at": "2020-01-01"}, `end date has passed`},

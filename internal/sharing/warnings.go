@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/logbay/logbay/internal/access"
@@ -19,6 +20,19 @@ const (
 	// domainPatience is how long a grant waits to learn whether its domains exist.
 	domainPatience = 5 * time.Second
 )
+
+// Warnings are those that Put would give. It stores nothing.
+func (s *Service) Warnings(ctx context.Context, who access.Principal, tableName, granteeName string, req Request) ([]string, error) {
+	table, err := s.owned(ctx, who, tableName)
+	if err != nil {
+		return nil, err
+	}
+	to, terms, err := s.check(ctx, table.Grant.TeamID(), granteeName, req)
+	if err != nil {
+		return nil, err
+	}
+	return s.warnings(ctx, who, table, to, terms)
+}
 
 // warnings puts first what could show more than was meant.
 func (s *Service) warnings(ctx context.Context, who access.Principal, table query.Target, to grantee, terms Terms) ([]string, error) {
@@ -64,12 +78,19 @@ func (s *Service) otherAccess(ctx context.Context, table access.Grant, to grante
 }
 
 func hidingWarnings(table *catalog.Table, hidden []string) (warnings []string) {
+	all, fields := table.Hide(hidden), table.FieldNames()
 	for _, name := range hidden {
 		hiding := table.Hide([]string{name})
-		if slices.ContainsFunc(table.KeysOf(record.Timestamp), hiding.Pattern(record.String).MatchString) {
+		namesake := slices.IndexFunc(fields, func(field string) bool {
+			return strings.HasSuffix(field, "."+name) && !all.Hides(field, record.String)
+		})
+		switch {
+		case slices.ContainsFunc(table.KeysOf(record.Timestamp), hiding.Pattern(record.String).MatchString):
 			warnings = append(warnings, fmt.Sprintf("Where a line takes its time from %q, that time is still shown.", name))
-		} else if !table.HidesAny(hiding) {
-			warnings = append(warnings, fmt.Sprintf("No line has a field %q to hide. Check its spelling. A nested field needs its whole path.", name))
+		case namesake >= 0:
+			warnings = append(warnings, fmt.Sprintf("Hiding %q does not hide %q. A nested field needs its whole path, or %q for every depth.", name, fields[namesake], "*."+name))
+		case !table.HidesAny(hiding):
+			warnings = append(warnings, fmt.Sprintf("No line has a field %q to hide. Check its spelling.", name))
 		}
 		for _, column := range hiding.Core {
 			if !slices.Contains(hidden, column) {

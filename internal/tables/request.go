@@ -22,6 +22,11 @@ type Request struct {
 	Columns []models.Column `json:"columns"`
 	OrderBy []string        `json:"order_by"`
 	Indexes []models.Index  `json:"indexes"`
+
+	// These are ignored, so that a Table can be edited and sent back.
+	Role      any `json:"role,omitempty"`
+	CreatedAt any `json:"created_at,omitempty"`
+	Size      any `json:"size,omitempty"`
 }
 
 // Table is a table as one caller sees it. Someone outside its team has no Role, and gets of the rest only its retention and time zone.
