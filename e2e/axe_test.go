@@ -23,6 +23,8 @@ func (b *browser) accessibilityFindings() (findings []string) {
 	} else if err != nil {
 		b.t.Skip("axe-core is not installed; run the tests with make test, or run npm ci")
 	}
+	// What is loading fades, and would fail for its contrast.
+	b.waitFor(`![...document.querySelectorAll("[aria-busy=true]")].some((e) => e.checkVisibility())`)
 	if !evaluate[bool](b, `"axe" in window`) {
 		evaluate[any](b, string(script)+";null")
 	}
