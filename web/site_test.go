@@ -17,13 +17,14 @@ import (
 
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/accounts"
+	"github.com/logbay/logbay/internal/cost"
 	"github.com/logbay/logbay/internal/metadb/metadbtest"
 	"github.com/logbay/logbay/web"
 )
 
 const adminEmail, password = "admin@example.com", "correct horse"
 
-// site has real accounts and nothing else. What needs tables is tested in e2e.
+// site has real accounts, the quota warnings that every page shows, and nothing else. What needs tables is tested in e2e.
 type site struct {
 	http.Handler
 	token string
@@ -38,6 +39,9 @@ func newSite(t *testing.T, cfg web.Config) site {
 	s := site{log: &bytes.Buffer{}}
 	cfg.Accounts = accounts.New(accounts.Config{Meta: db, Access: control, Secret: []byte("secret"), Now: time.Now})
 	cfg.Log, cfg.Metrics = slog.New(slog.NewTextHandler(s.log, nil)), prometheus.NewRegistry()
+	meter, err := cost.NewMeter(t.Context(), db, time.Now)
+	require.NoError(t, err)
+	cfg.Cost = cost.New(cost.Config{Meta: db, Access: control, Meter: meter, Disk: cost.NewDiskGuard(nil, 0, cfg.Log, time.Now), Now: time.Now})
 	require.NoError(t, cfg.Accounts.EnsureAdmin(context.Background(), adminEmail, password))
 	session, err := cfg.Accounts.Login(context.Background(), "", accounts.LoginRequest{Email: adminEmail, Password: password})
 	require.NoError(t, err)

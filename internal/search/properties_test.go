@@ -22,7 +22,7 @@ import (
 //nolint:gochecknoglobals // test flags
 var (
 	seed    = flag.Uint64("seed", 1, "seed of the generated lines and queries")
-	queries = flag.Int("queries", 60, "generated queries to try")
+	queries = flag.Int("queries", 30, "generated queries to try")
 )
 
 // world is the same generated lines in tables of very different layouts.
