@@ -26,7 +26,8 @@
   <!-- Merges can wait; a search or a sender cannot. -->
   <background_pool_size>{{.MergeThreads}}</background_pool_size>
   <background_merges_mutations_concurrency_ratio>4</background_merges_mutations_concurrency_ratio>
-  <os_threads_nice_value_merge_mutate>19</os_threads_nice_value_merge_mutate>
+  <!-- A thread that a merge starts inherits its low priority, so none is kept to serve a search later. -->
+  <max_thread_pool_free_size>0</max_thread_pool_free_size>
   <background_schedule_pool_size>16</background_schedule_pool_size>
   <merge_tree>
     <max_suspicious_broken_parts>1000</max_suspicious_broken_parts>

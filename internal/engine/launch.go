@@ -51,6 +51,7 @@ func (e *Engine) launch(ctx context.Context) (*process, error) {
 				p.kill()
 				return nil, cmp.Or[error](ctx.Err(), fault.Wrap(err, fault.Internal, "The engine could not open its database in %s; check the disk", e.dir))
 			}
+			go p.yieldMerges(e.settings.MergeThreads())
 			return p, nil
 		}
 	}

@@ -24,7 +24,6 @@ type process struct {
 }
 
 // spawn starts the child on a pseudo-terminal, without which one failed login aborts it.
-// That also puts it in a session of its own, out of reach of the user's Ctrl-C.
 func spawn(dir, library string, log *slog.Logger) (*process, error) {
 	cmd, err := selfCommand()
 	if err != nil {
