@@ -52,7 +52,7 @@ func (c *Control) Authorize(ctx context.Context, who Principal, action Action, t
 		return Grant{}, noTable(tableName)
 	case grant.Allows(action):
 		return grant, nil
-	case who.tokenID != "":
+	case who.onlyWrites():
 		return Grant{}, tokenOnlyWrites()
 	case grant.role == "":
 		return Grant{}, fault.New(fault.Forbidden, "Table %q is shared with you for reading only. It belongs to team %q.", tableName, grant.teamName)
@@ -120,7 +120,7 @@ func (c *Control) AuthorizeAdmin(ctx context.Context, who Principal) error {
 }
 
 func ofUser[V any](ctx context.Context, who Principal, cache *metadb.Cache[int64, V]) (none V, err error) {
-	if who.tokenID != "" {
+	if who.onlyWrites() {
 		return none, tokenOnlyWrites()
 	}
 	return cache.Get(ctx, who.userID)

@@ -36,9 +36,14 @@ func (t ownedTable) grant(role models.Role, actions []Action, domain string) Gra
 
 // loadGrant fails for a table that the caller has no right to, so that guessed names do not fill the cache.
 func (c *Control) loadGrant(ctx context.Context, q question) (Grant, error) {
-	load := c.tokenGrants
-	if q.who.tokenID == "" {
-		load = c.grantsOnOne
+	load := c.grantsOnOne
+	switch {
+	case q.who.tokenID != "":
+		load = c.tokenGrants
+	case q.who.tableID != 0:
+		load = c.sourceGrants
+	case q.who.teamID != 0:
+		load = c.teamGrants
 	}
 	grants, err := load(ctx, q)
 	grant, found := grants[q.table]
@@ -60,6 +65,20 @@ func (c *Control) tokenGrants(ctx context.Context, q question) (map[string]Grant
 	err := c.ownedTables(ctx).Select("tables.id, tables.name, tables.team_id, teams.name AS team_name, ingest_tokens.domain").
 		Joins("JOIN ingest_tokens ON ingest_tokens.table_id = tables.id").Take(&table, "ingest_tokens.id = ?", q.who.tokenID).Error
 	return map[string]Grant{table.Table.Name: table.Table.grant("", []Action{Write}, table.Domain)}, explain(err)
+}
+
+func (c *Control) sourceGrants(ctx context.Context, q question) (map[string]Grant, error) {
+	var table ownedTable
+	err := c.ownedTables(ctx).Where("tables.id = ?", q.who.tableID).Scan(&table).Error
+	return map[string]Grant{table.Name: table.grant("", []Action{Write}, "")}, explain(err)
+}
+
+func (c *Control) teamGrants(ctx context.Context, q question) (map[string]Grant, error) {
+	var table ownedTable
+	if err := c.ownedTables(ctx).Where("teams.id = ? AND tables.name = ?", q.who.teamID, q.table).Scan(&table).Error; err != nil || table.ID != 0 {
+		return map[string]Grant{table.Name: table.grant(models.Viewer, []Action{Read}, "")}, explain(err)
+	}
+	return c.sharedWith(ctx, "shares.team_id = ? AND tables.name = ?", q.who.teamID, q.table)
 }
 
 func (c *Control) grantsOnOne(ctx context.Context, q question) (map[string]Grant, error) {

@@ -3,6 +3,8 @@ package ingest
 import (
 	"io"
 	"time"
+
+	"github.com/logbay/logbay/internal/decode"
 )
 
 // Request is a body of log lines for one table.
@@ -21,7 +23,14 @@ type Request struct {
 	Body io.Reader
 	// FileName is set for an uploaded file, whose name and first bytes then stand for ContentType.
 	FileName string
+	// Decode reads a Body that is in another system's protocol. The default is decode.Read.
+	Decode Decoder
+	// Via names the way in, such as elasticsearch or kafka. It is empty for Logbay's own call.
+	Via string
 }
+
+// Decoder calls emit for each line of a body, which has been decompressed, as decode.Read does.
+type Decoder func(body io.Reader, opts decode.Options, emit func(*decode.Line) error) (warnings []string, err error)
 
 // Result says what became of a Request's lines. The accepted ones are on disk.
 type Result struct {

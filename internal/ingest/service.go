@@ -111,7 +111,7 @@ func (s *Service) receive(ctx context.Context, req Request, options decode.Optio
 		return err
 	}
 	defer u.abandon()
-	warnings, err := read(ctx, admitted, options, u)
+	warnings, err := read(ctx, admitted, req.Decode, options, u)
 	if err != nil {
 		return err
 	}
@@ -119,14 +119,17 @@ func (s *Service) receive(ctx context.Context, req Request, options decode.Optio
 	return u.finish(ctx)
 }
 
-func read(ctx context.Context, admitted *ticket, options decode.Options, u *upload) (warnings []string, err error) {
+func read(ctx context.Context, admitted *ticket, decoder Decoder, options decode.Options, u *upload) (warnings []string, err error) {
+	if decoder == nil {
+		decoder = decode.Read
+	}
 	defer admitted.closeBody()
 	if admitted.small {
-		return decode.Read(admitted.plain, options, u.add)
+		return decoder(admitted.plain, options, u.add)
 	}
 	body := pace(ctx, admitted, u)
 	defer func() { err = cmp.Or(body.stop(), err) }()
-	return decode.Read(body, options, u.add)
+	return decoder(body, options, u.add)
 }
 
 func notePartial(err error, written int) error {
