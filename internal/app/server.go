@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/logbay/logbay/internal/engine"
+	"github.com/logbay/logbay/internal/ingest"
 	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/internal/metadb"
 	"github.com/logbay/logbay/web"
@@ -23,6 +24,8 @@ const drainTime = 30 * time.Second
 type Server struct {
 	// URL is where users reach it. SetupURL is set while there is no user.
 	URL, SetupURL string
+	// Intake is the one way in.
+	Intake *ingest.Service
 
 	cfg    Config
 	jobs   *jobs

@@ -23,6 +23,7 @@ func (s *Server) wireIntake(
 	disk := cost.NewDiskGuard(stored, uint64(s.cfg.MinFreeDisk), log, now)
 	costs := cost.New(cost.Config{Meta: meta, Access: control, Catalog: stored, Meter: meter, Disk: disk, Mail: mailer, URL: s.URL, Log: log, Now: now})
 	writing := ingest.New(ingest.Config{Access: control, Catalog: stored, Meter: meter, Disk: disk, Memory: int64(s.cfg.IngestMemory), Log: log, Now: now})
+	s.Intake = writing
 	s.onStop(writing.Wait)
 	return writing, costs, nil
 }

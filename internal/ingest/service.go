@@ -36,6 +36,7 @@ type Service struct {
 	admission *admission
 	keys      keyLocks
 	writers   sync.Map // table id to *writer
+	refusals  sync.Map // table id to time.Time
 	chunks    chunkStore
 	working   sync.WaitGroup
 }
@@ -56,6 +57,12 @@ func (s *Service) Ingest(ctx context.Context, who access.Principal, req Request)
 	if err != nil {
 		return Result{}, err
 	}
+	result, err := s.store(ctx, grant, req)
+	s.noteRefusal(grant.TableID(), result, err)
+	return result, err
+}
+
+func (s *Service) store(ctx context.Context, grant access.Grant, req Request) (Result, error) {
 	table, err := s.cfg.Catalog.Table(ctx, grant.TableID())
 	if err != nil {
 		return Result{}, err
