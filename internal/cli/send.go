@@ -128,7 +128,7 @@ func (s *sender) send(ctx context.Context, in input) error {
 	defer stopPosting()
 	refused := &held{from: in, format: s.query.Get("format")}
 
-	b := &batcher{name: in.path, contentType: s.contentType, batches: make(chan *batch)}
+	b := &batcher{name: in.path, contentType: s.contentType, isFile: in.size > 0, batches: make(chan *batch)}
 	go b.run(reading, readChunks(posting, io.TeeReader(source, s.report.progress())))
 	for batch := range b.batches {
 		if err == nil {

@@ -17,9 +17,11 @@ import (
 
 const (
 	batchBytes = 4 << 20
-	// sniffDelay and flushDelay together are the longest that a slow pipe's line waits.
+	// sniffDelay and flushDelay together are the longest that a slow pipe's finished entry waits.
 	sniffDelay = 200 * time.Millisecond
 	flushDelay = 400 * time.Millisecond
+	// entryDelay is how long a pipe must be quiet before its last line counts as having no stack trace to come.
+	entryDelay = time.Second
 	// strayDelay is how long whole lines wait behind a quote or a bracket that is still open.
 	strayDelay = 2 * time.Second
 )
@@ -49,6 +51,8 @@ func (b *batch) renumber(message string) string {
 type batcher struct {
 	name, contentType string
 	batches           chan *batch
+	// isFile is set for an input that never pauses for its writer.
+	isFile bool
 	// err is why the input ended early. It is set once batches is closed.
 	err error
 
@@ -130,13 +134,14 @@ func readHead(ctx context.Context, chunks <-chan chunk) (head chunk) {
 }
 
 func (b *batcher) add(data []byte) {
-	if cut := b.splitter.Scan(data); cut > 0 {
-		b.write(b.rest)
-		b.write(data[:cut])
-		b.rest, b.partial, b.stuck, data = b.rest[:0], false, nil, data[cut:]
+	cut, found := b.splitter.Scan(data)
+	cut, b.rest = cut+len(b.rest), append(b.rest, data...)
+	if found && cut >= 0 { // else that place has gone into a partial batch
+		b.write(b.rest[:cut])
+		b.rest, b.partial, b.stuck = b.rest[:copy(b.rest, b.rest[cut:])], false, nil
 	}
-	if b.rest = append(b.rest, data...); b.stuck == nil && len(b.rest) > 0 {
-		b.stuck = time.After(strayDelay)
+	if len(data) > 0 && len(b.rest) > 0 && (b.stuck == nil || b.contentType == decode.Text) {
+		b.awaitCut()
 	}
 	if b.size >= batchBytes || len(b.rest) >= batchBytes {
 		b.flush()
@@ -147,7 +152,16 @@ func (b *batcher) add(data []byte) {
 	}
 }
 
-// passStray sends the lines that a stray quote or bracket holds up, in a batch that ends with them.
+func (b *batcher) awaitCut() {
+	switch {
+	case b.contentType != decode.Text:
+		b.stuck = time.After(strayDelay)
+	case !b.isFile:
+		b.stuck = time.After(entryDelay)
+	}
+}
+
+// passStray sends the last entry of text, or the lines that a stray quote or bracket holds up, in a batch that ends with them.
 func (b *batcher) passStray() {
 	if cut := b.splitter.Stray(b.rest); cut > 0 {
 		b.write(b.rest[:cut])
@@ -204,6 +218,6 @@ func (b *batcher) flush() {
 	if b.err = b.encoder.Close(); b.err == nil {
 		b.batches <- b.open
 		b.open, b.size, b.due = nil, 0, nil
-		b.stuck = time.After(strayDelay) // a wait for the server is no pause of the pipe
+		b.awaitCut() // a wait for the server is no pause of the pipe
 	}
 }

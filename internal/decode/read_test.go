@@ -49,7 +49,7 @@ func TestUnknownOptions(t *testing.T) {
 
 func TestABodyThatBreaksOff(t *testing.T) {
 	for _, tc := range [][3]string{
-		{decode.Text, "\na\n", "cut"}, {decode.CSV, "msg\na\n", "cut"}, {decode.CSV, "msg\na\n", "\"cut\n"},
+		{decode.Text, "\na\n", "its trace may be\ncut"}, {decode.CSV, "msg\na\n", "cut"}, {decode.CSV, "msg\na\n", "\"cut\n"},
 		{decode.JSON, "\n{\"msg\":\"a\"}\n", `{"msg":"c`}, {decode.JSON, "\n{\"msg\":\"a\"}\n", `{"msg":"c"}`},
 		{decode.JSON, "[\n{\"msg\":\"a\"},", `{"msg`}, {decode.JSON, "\n{\"msg\":\"a\"}\n", "text"},
 	} {

@@ -6,12 +6,13 @@ import (
 )
 
 // Splitter finds where a stream can be cut into bodies that read as the whole would:
-// after a line, and never inside a CSV row, a JSON object or an array.
+// after a line, and never inside a stack trace, a CSV row, a JSON object or an array.
 type Splitter struct {
 	// Header goes before every body but the first. It is empty except for CSV.
 	Header string
 
 	kind string
+	text textCuts
 	csv  csvQuotes
 	json jsonNesting
 	// held counts the bytes to come before the first cut, which keep a title with its header.
@@ -38,12 +39,12 @@ func NewSplitter(contentType, head string) *Splitter {
 	return s
 }
 
-// Scan takes the stream's next bytes, and returns the last place in them at which it can
-// be cut, or 0 if there is none.
-func (s *Splitter) Scan(chunk []byte) (cut int) {
+// Scan takes the stream's next bytes, and returns the last place at which they show that it can be cut.
+// For text that is the start of a whole line that continues no other, so it is negative if that line began earlier.
+func (s *Splitter) Scan(chunk []byte) (cut int, found bool) {
 	switch s.kind {
 	case Text:
-		return bytes.LastIndexByte(chunk, '\n') + 1
+		return s.text.scan(chunk)
 	case CSV:
 		for i, c := range chunk {
 			if s.csv.endsRow(c) && c == '\n' && i+1 >= s.held {
@@ -58,16 +59,19 @@ func (s *Splitter) Scan(chunk []byte) (cut int) {
 			}
 		}
 	}
-	return cut
+	return cut, cut > 0
 }
 
 // Stray takes what has come since the last cut, and returns where to cut it if a quote or a bracket
-// that will never be closed seems to hold up whole lines, or else 0. That is a guess, for a pipe that has paused.
+// that will never be closed seems to hold up whole lines, or else 0. Text is cut after its last whole line.
+// That is a guess, for a pipe that has paused.
 func (s *Splitter) Stray(rest []byte) (cut int) {
 	cut = bytes.LastIndexByte(rest, '\n') + 1
 	before := bytes.LastIndexByte(rest[:max(0, cut-1)], '\n') + 1
 	last, separator := strings.TrimRight(view(rest[before:cut]), jsonSpace), string(s.csv.separator)
 	switch {
+	case s.kind == Text:
+		return cut
 	case before == 0:
 		return 0
 	case s.kind == CSV && s.held == 0 && !strings.Contains(last, `"`) && strings.Count(last, separator) >= strings.Count(s.Header, separator):

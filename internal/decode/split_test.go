@@ -24,7 +24,6 @@ func TestSplitterFindsEveryPlaceAndNoOther(t *testing.T) {
 		contentType, header string
 		pieces              []string
 	}{
-		{decode.Text, "", []string{"{\n", "\"a\r\n", "\n"}},
 		{decode.CSV, "time;msg\r\n", []string{"Title\n\ntime;msg\r\n", "1; \"a\n\"\"\nb\"\n", "2;5\" disk\n", "3;a,\"b\n"}},
 		{decode.JSON, "", []string{"{\"a\":\"}\\\"{\"}\n", "{\n\"a\": [\n{},\n{}\n]\n}\n", "[\n{}\n{}\n]\n", "text ]\n", "{\"cut\":\"a\n{}\n", "{}\n"}},
 		{decode.JSON, "", []string{"\x1b[31mred\n", "[oops\n", "{oops,\n", "[{oops\n", "a { b\n", "{} [x\n", "{}\n", "\ufeff[{\n\"a\":1}\n]\n"}},
@@ -34,7 +33,7 @@ func TestSplitterFindsEveryPlaceAndNoOther(t *testing.T) {
 		var pieces []string
 		start := 0
 		for i := range len(stream) {
-			if splitter.Scan([]byte{stream[i]}) > 0 {
+			if _, found := splitter.Scan([]byte{stream[i]}); found {
 				pieces, start = append(pieces, stream[start:i+1]), i+1
 			}
 		}
@@ -53,7 +52,8 @@ func TestSplitterGuessesAtWhatWillNeverClose(t *testing.T) {
 	} {
 		splitter := decode.NewSplitter(tc.contentType, tc.head)
 		splitter.Scan([]byte(tc.head))
-		assert.Zero(t, splitter.Scan([]byte(tc.held)))
+		_, found := splitter.Scan([]byte(tc.held))
+		assert.False(t, found)
 		assert.Equal(t, tc.freed, tc.held[:splitter.Stray([]byte(tc.held))])
 	}
 }

@@ -2,31 +2,67 @@ package decode
 
 import "strings"
 
-// readText emits each line as a message or, unless verbatim, as the JSON object that it is.
+// readText emits each entry: a JSON object, or a line with those that continue it. If verbatim, every line is a message.
 func (r *reader) readText(verbatim bool) error {
+	var entries Entries
+	// open is the length of the entry that starts the window, with its line feed. The next line may still join it.
+	open := 0
 	for {
-		end := strings.IndexByte(r.in.unread, '\n')
-		if end < 0 && r.in.more() {
+		rest := r.in.unread[open:]
+		line, _, whole := strings.Cut(rest, "\n")
+		if !whole && r.in.more() {
 			continue
 		}
-		number := r.in.line
 		var err error
-		switch {
-		case end >= 0:
-			err = r.textLine(number, r.in.take(end + 1)[:end], verbatim)
+		switch length := min(len(line)+1, len(rest)); {
+		case whole || r.in.whole() && line != "" && !r.in.full():
+			if verbatim || !entries.Continues(line) {
+				err, open = r.takeEntry(open, verbatim), 0
+			}
+			if open += length; open == length && err == nil && (verbatim || isObjectLine(line)) {
+				err, open = r.takeEntry(open, verbatim), 0
+			}
+		case r.in.full() && open > 0:
+			err, open = r.takeEntry(open, verbatim), 0
 		case r.in.full():
+			entries = Entries{}
+			number := r.in.line
 			if err = r.in.skipLine(); err == nil {
 				err = r.reject(number, tooLong)
 			}
-		case r.in.whole() && r.in.unread != "":
-			return r.textLine(number, r.in.unread, verbatim)
+		case r.in.whole():
+			return r.takeEntry(open, verbatim)
 		default:
-			return r.in.failure()
+			return r.in.failure() // the open entry may lack lines, and a repeat must find it as it was stored
 		}
 		if err != nil {
 			return err
 		}
 	}
+}
+
+func isObjectLine(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, `{"`) && strings.HasSuffix(line, "}")
+}
+
+// takeEntry emits the first bytes of the window.
+func (r *reader) takeEntry(length int, verbatim bool) error {
+	if length == 0 {
+		return nil
+	}
+	number := r.in.line
+	entry := strings.TrimSuffix(r.in.take(length), "\n")
+	if verbatim {
+		return r.textLine(number, entry, verbatim)
+	}
+	// Blank lines count only between others.
+	start := strings.LastIndexByte(entry[:len(entry)-len(strings.TrimLeft(entry, jsonSpace))], '\n') + 1
+	end := max(start, len(strings.TrimRight(entry, jsonSpace)))
+	if rest := strings.IndexByte(entry[end:], '\n'); rest >= 0 {
+		entry = entry[:end+rest]
+	}
+	return r.textLine(number+strings.Count(entry[:start], "\n"), entry[start:], verbatim)
 }
 
 func (r *reader) textLine(number int, line string, verbatim bool) error {
@@ -48,5 +84,5 @@ func (r *reader) textLine(number int, line string, verbatim bool) error {
 	case isObject:
 		return r.acceptFields(number, line)
 	}
-	return r.acceptMessage(number, line, validText(message))
+	return r.acceptMessage(number, line, validText(strings.ReplaceAll(message, "\r\n", "\n")))
 }
