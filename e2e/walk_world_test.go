@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/netip"
 	"net/url"
 	"strings"
 	"testing"
@@ -80,6 +81,7 @@ func plantWorld(t *testing.T) *world {
 	bay := apptest.Empty(t, func(cfg *app.Config) {
 		cfg.OIDC.Issuer, cfg.OIDC.ClientID, cfg.OIDC.ClientSecret = provider.Issuer(), provider.ClientID, provider.ClientSecret
 		cfg.AdminEmail, cfg.AdminPassword, cfg.SMTP = apptest.AdminEmail, userPassword, post.URL
+		cfg.AllowedDestinations = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
 	})
 	// Quotas start again at midnight, so the server's clock is set back to noon.
 	noon := time.Now().Add(-12 * time.Hour).Truncate(24 * time.Hour).Add(12 * time.Hour)
@@ -100,6 +102,7 @@ func plantWorld(t *testing.T) *world {
 	w.plantLines(noon)
 	w.plantSharing()
 	w.plantPossessions()
+	w.plantChannels(t)
 	w.plantErasure(t, bay)
 	w.plantDroppedTablesAndQuotas()
 	require.NoError(t, bay.RunJobs(t.Context()))

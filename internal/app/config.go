@@ -24,7 +24,8 @@ type Config struct {
 	AdminEmail     string         `placeholder:"EMAIL" help:"With --admin-password, the first start makes this administrator and prints no setup link."`
 	AdminPassword  string         `placeholder:"PASSWORD" help:"Prefer the variable: other users of the machine can read a flag."`
 
-	People `embed:""`
+	People   `embed:""`
+	Delivery `embed:""`
 
 	ClickHouse       string `name:"clickhouse" placeholder:"DSN" help:"Use this server, as clickhouse://user:password@host:9000/database, and start no engine."`
 	ClickHouseReader string `name:"clickhouse-reader" placeholder:"DSN" help:"An account on that server that can only read, for searches."`

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/logbay/logbay/alerting/channels"
 	"github.com/logbay/logbay/handlers"
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/fault"
@@ -36,6 +37,9 @@ func newJobs(meta *metadb.DB, tables *catalog.Catalog, use handlers.UseCases, no
 		{"prune the audit log", time.Hour, use.Audit.Prune},
 		{"drop expired logs", time.Minute, tables.Expire},
 		{"purge dropped tables", time.Minute, use.Tables.PurgeOverdue},
+		{"deliver notifications", channels.RenewEvery, use.Channels.Renew},
+		{"prune the delivery log", time.Hour, use.Channels.Prune},
+		{"send the heartbeat", time.Minute, use.Channels.Beat},
 		{"erase lines", 2 * time.Second, use.Retention.RunErasures},
 		{"enforce caps and quotas", time.Minute, use.Cost.Enforce},
 	}}

@@ -6,6 +6,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
+	"github.com/logbay/logbay/alerting/channels"
 	"github.com/logbay/logbay/handlers"
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/audit"
@@ -17,6 +18,7 @@ import (
 	"github.com/logbay/logbay/internal/retention"
 	"github.com/logbay/logbay/internal/saved"
 	"github.com/logbay/logbay/internal/search"
+	"github.com/logbay/logbay/internal/secrets"
 	"github.com/logbay/logbay/internal/sharing"
 	"github.com/logbay/logbay/internal/tables"
 	"github.com/logbay/logbay/web"
@@ -54,6 +56,9 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	if use.Ingest, use.Cost, err = s.wireIntake(ctx, meta, control, stored, mailer); err != nil {
 		return portal, err
 	}
+	if use.Channels, err = s.wireChannels(channels.Config{Meta: meta, Access: control, Box: secrets.New([]byte(secret)), Mail: mailer}); err != nil {
+		return portal, err
+	}
 	use.Retention = retention.New(retention.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Secret: []byte(secret), Now: now})
 	use.Tables = tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Sharing: use.Sharing, Now: now})
 	use.Manifest = manifest.New(manifest.Config{Access: control, Tables: use.Tables, Sharing: use.Sharing, Cost: use.Cost})
@@ -62,5 +67,6 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 
 	metrics := prometheus.NewRegistry()
 	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	metrics.MustRegister(use.Channels.Collectors()...)
 	return web.Config{UseCases: use, TrustedProxies: s.cfg.TrustedProxies, Log: s.cfg.Log, Ready: logs.Ping, Metrics: metrics}, nil
 }

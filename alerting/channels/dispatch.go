@@ -1,0 +1,156 @@
+package channels
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/logbay/logbay/alerting/notify"
+)
+
+const (
+	// RenewEvery is how often the holder of the lease must call Renew.
+	RenewEvery = 10 * time.Second
+	// idleLook is how long the queue is left alone when nothing is due and nobody calls Wake.
+	idleLook = time.Second
+	// reminder stands in the place of a delivery's id for telling a channel again what fires.
+	reminder = 0
+)
+
+// Renew lets this server deliver for a while longer. It is a background job, so only one server does.
+func (s *Service) Renew(context.Context, time.Time) error {
+	s.leasedUntil.Store(new(time.Now().Add(2 * RenewEvery)))
+	s.Wake()
+	return nil
+}
+
+// Start delivers in the background until stop is called. A try that stop cuts short is repeated after the next start.
+func (s *Service) Start() (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	d := &dispatcher{Service: s, lines: map[int64]*line{}, ended: make(chan ending)}
+	d.running.Go(func() { d.run(ctx) })
+	return func() {
+		cancel()
+		d.running.Wait()
+		s.sender.Close()
+	}
+}
+
+// dispatcher decides what is sent when. Each channel has its own share of senders, so none can hold up another.
+type dispatcher struct {
+	*Service
+	lines   map[int64]*line
+	ended   chan ending
+	running sync.WaitGroup
+}
+
+// line is the traffic to one channel.
+type line struct {
+	kind               notify.Type
+	pace               *rate.Limiter
+	sending            map[int64]bool
+	restUntil, reminds time.Time
+}
+
+// ending is the end of a try, and how long the whole channel is to rest after it.
+type ending struct {
+	line *line
+	id   int64
+	rest time.Duration
+}
+
+func (d *dispatcher) run(ctx context.Context) {
+	for ctx.Err() == nil {
+		wait, err := d.startWhatIsDue(ctx)
+		if err != nil && ctx.Err() == nil {
+			d.cfg.Log.Error("the queue of notifications could not be read", "err", err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-d.wake:
+		case <-time.After(wait):
+		case end := <-d.ended:
+			d.note(end)
+		}
+		for more := true; more; {
+			select {
+			case end := <-d.ended:
+				d.note(end)
+			default:
+				more = false
+			}
+		}
+	}
+}
+
+func (d *dispatcher) note(end ending) {
+	delete(end.line.sending, end.id)
+	if until := d.cfg.Now().Add(end.rest); end.rest > 0 && until.After(end.line.restUntil) {
+		end.line.restUntil = until
+	}
+}
+
+// startWhatIsDue returns how long it is until more may be.
+func (d *dispatcher) startWhatIsDue(ctx context.Context) (wait time.Duration, err error) {
+	if wait = idleLook; time.Now().After(*d.leasedUntil.Load()) {
+		return wait, nil
+	}
+	var next []struct {
+		ID, ChannelID, DueAt int64
+		Type                 string
+	}
+	// Reminders come first, so that a long queue does not let an alert lapse. No type sends 16 at once.
+	err = d.db.Read(ctx).Raw(`SELECT 0 AS id, id AS channel_id, 0 AS due_at, type FROM channels c
+		WHERE EXISTS (SELECT 1 FROM standing_alerts WHERE channel_id = c.id)
+		UNION ALL SELECT d.id, c.id, d.due_at, c.type FROM channels c CROSS JOIN deliveries d
+		ON d.id IN (SELECT id FROM deliveries WHERE channel_id = c.id AND due_at IS NOT NULL ORDER BY due_at LIMIT 16)
+		ORDER BY due_at, id`).Scan(&next).Error
+	for _, each := range next {
+		to, now, due := d.lineTo(each.ChannelID, each.Type), d.cfg.Now(), time.UnixMilli(each.DueAt)
+		if to.sending[each.ID] || len(to.sending) >= to.kind.Parallel {
+			continue
+		}
+		if each.ID == reminder {
+			due = to.reminds
+		}
+		paced := time.Duration((1 - to.pace.TokensAt(now)) * float64(to.kind.Pace))
+		if early := max(due.Sub(now), to.restUntil.Sub(now), paced); early > 0 {
+			wait = min(wait, early)
+			continue
+		}
+		to.pace.AllowN(now, 1)
+		if to.sending[each.ID] = true; each.ID == reminder {
+			to.reminds = now.Add(remindEvery)
+		}
+		d.running.Go(func() { d.work(ctx, to, each.ChannelID, each.ID) })
+	}
+	return wait, err
+}
+
+func (d *dispatcher) lineTo(channelID int64, typeName string) *line {
+	if d.lines[channelID] == nil {
+		kind, _ := notify.TypeNamed(typeName) // checked when the channel was made
+		d.lines[channelID] = &line{kind: kind, pace: rate.NewLimiter(rate.Every(kind.Pace), kind.Burst), sending: map[int64]bool{}}
+	}
+	return d.lines[channelID]
+}
+
+func (d *dispatcher) work(ctx context.Context, to *line, channelID, id int64) {
+	end := ending{line: to, id: id}
+	var err error
+	if id == reminder {
+		err = d.remind(ctx, channelID)
+	} else {
+		end.rest, err = d.try(ctx, id)
+	}
+	if err != nil && ctx.Err() == nil {
+		d.cfg.Log.Error("a notification's record could not be read or written", "channel", channelID, "err", err)
+		end.rest = 5 * time.Second
+	}
+	select {
+	case d.ended <- end:
+	case <-ctx.Done():
+	}
+}

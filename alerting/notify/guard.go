@@ -1,0 +1,35 @@
+package notify
+
+import (
+	"net/netip"
+	"slices"
+	"syscall"
+
+	"code.dny.dev/ssrf"
+)
+
+// Guard keeps users' channels from reaching into the operator's network. It holds the ranges that are allowed all the same.
+type Guard []netip.Prefix
+
+// Check refuses an address that is neither public nor allowed.
+func (g Guard) Check(address netip.Addr) error {
+	address = address.Unmap().WithZone("")
+	if ssrf.IPv6NAT64Prefix.Contains(address) {
+		address = netip.AddrFrom4([4]byte(address.AsSlice()[12:]))
+	}
+	allowed := slices.ContainsFunc(g, func(prefix netip.Prefix) bool { return prefix.Contains(address) })
+	if allowed || address.IsValid() && ssrf.New().SafeAddr(address) == nil {
+		return nil
+	}
+	return permanent("The address %s is not a public one, so Logbay does not connect to it. Its operator can allow that with --allow-destination %s.",
+		address, netip.PrefixFrom(address, address.BitLen()))
+}
+
+// control sees the very address that is dialled, so a name cannot resolve to one for the check and another for the connection.
+func (g Guard) control(_, address string, _ syscall.RawConn) error {
+	dialled, err := netip.ParseAddrPort(address)
+	if err != nil {
+		return err
+	}
+	return g.Check(dialled.Addr())
+}
