@@ -19,7 +19,7 @@ func probesByRoute() map[string][]probe {
 	}
 	for _, more := range []map[string][]probe{
 		entranceProbes(), userProbes(), teamProbes(), tableProbes(), readProbes(), lifecycleProbes(),
-		savedProbes(), sharingProbes(), costProbes(), oversightProbes(), channelProbes(),
+		savedProbes(), sharingProbes(), costProbes(), oversightProbes(), alertProbes(), channelProbes(),
 	} {
 		maps.Copy(probes, more)
 	}

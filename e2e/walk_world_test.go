@@ -104,6 +104,7 @@ func plantWorld(t *testing.T) *world {
 	w.plantPossessions()
 	w.plantChannels(t)
 	w.plantErasure(t, bay)
+	w.plantAlerts(t)
 	w.plantDroppedTablesAndQuotas()
 	require.NoError(t, bay.RunJobs(t.Context()))
 	w.keep("$plan", signedOut, w.must(owner, "POST", "/as-code/plan", emptiedFile)["id"])

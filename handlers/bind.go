@@ -57,3 +57,9 @@ func unreadable(err error, message string) error {
 	}
 	return fault.Wrap(err, fault.Invalid, "%s", message)
 }
+
+// parseID turns what is no number into an id that nothing has.
+func parseID(text string) int64 {
+	id, _ := strconv.ParseInt(text, 10, 64)
+	return id
+}

@@ -72,4 +72,4 @@ func (h *Handlers) showDropped(c echo.Context, status int, view views.DroppedTab
 	return h.render(c, status, views.DroppedTablesPage(view))
 }
 
-func droppedID(c echo.Context) int64 { return savedID(c.Param("dropped")) }
+func droppedID(c echo.Context) int64 { return parseID(c.Param("dropped")) }

@@ -45,7 +45,7 @@ func (h *Handlers) ListErasures(c echo.Context) error {
 
 // GetErasure says how far one has got.
 func (h *Handlers) GetErasure(c echo.Context) error {
-	erasure, err := h.retention.Erasure(c.Request().Context(), principal(c), c.Param("table"), savedID(c.Param("erasure")))
+	erasure, err := h.retention.Erasure(c.Request().Context(), principal(c), c.Param("table"), parseID(c.Param("erasure")))
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/logbay/logbay/alerting"
 	"github.com/logbay/logbay/alerting/channels"
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/accounts"
@@ -39,6 +40,7 @@ type UseCases struct {
 	Retention *retention.Service
 	Cost      *cost.Service
 	Manifest  *manifest.Service
+	Alerts    *alerting.Service
 	Channels  *channels.Service
 	Audit     *audit.Service
 }
@@ -74,6 +76,7 @@ type Handlers struct {
 	retention *retention.Service
 	cost      *cost.Service
 	manifest  *manifest.Service
+	alerts    *alerting.Service
 	channels  *channels.Service
 	audit     *audit.Service
 	sessions  Sessions
@@ -89,7 +92,7 @@ func New(cfg Config) *Handlers {
 	return &Handlers{
 		accounts: cfg.Accounts, tables: cfg.Tables, ingest: cfg.Ingest, search: cfg.Search, saved: cfg.Saved,
 		sharing: cfg.Sharing, retention: cfg.Retention, cost: cfg.Cost, manifest: cfg.Manifest, audit: cfg.Audit,
-		channels: cfg.Channels,
+		alerts: cfg.Alerts, channels: cfg.Channels,
 		sessions: cfg.Sessions, ready: cfg.Ready, metrics: cfg.Metrics, publicURL: cfg.PublicURL, log: cfg.Log, assets: static.New(),
 	}
 }

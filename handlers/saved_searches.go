@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"net/http"
-	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -52,7 +51,7 @@ func (h *Handlers) UpdateSavedSearch(c echo.Context) error {
 	if err := bindJSON(c, &req); err != nil {
 		return err
 	}
-	search, err := h.saved.Update(c.Request().Context(), principal(c), savedID(c.Param("search")), req)
+	search, err := h.saved.Update(c.Request().Context(), principal(c), parseID(c.Param("search")), req)
 	if err != nil {
 		return err
 	}
@@ -61,14 +60,8 @@ func (h *Handlers) UpdateSavedSearch(c echo.Context) error {
 
 // DeleteSavedSearch deletes a saved search.
 func (h *Handlers) DeleteSavedSearch(c echo.Context) error {
-	if err := h.saved.Delete(c.Request().Context(), principal(c), savedID(c.Param("search"))); err != nil {
+	if err := h.saved.Delete(c.Request().Context(), principal(c), parseID(c.Param("search"))); err != nil {
 		return err
 	}
 	return c.NoContent(http.StatusNoContent)
-}
-
-// savedID turns what is no number into an id that no search has.
-func savedID(text string) int64 {
-	id, _ := strconv.ParseInt(text, 10, 64)
-	return id
 }

@@ -47,7 +47,7 @@ func (h *Handlers) SubmitSavedSearch(c echo.Context) error {
 	if form.ID == "" {
 		search, err = h.saved.Create(c.Request().Context(), principal(c), req)
 	} else {
-		search, err = h.saved.Update(c.Request().Context(), principal(c), savedID(form.ID), req)
+		search, err = h.saved.Update(c.Request().Context(), principal(c), parseID(form.ID), req)
 	}
 	switch {
 	case err != nil:
@@ -61,7 +61,7 @@ func (h *Handlers) SubmitSavedSearch(c echo.Context) error {
 
 // SubmitDeleteSavedSearch deletes a saved search.
 func (h *Handlers) SubmitDeleteSavedSearch(c echo.Context) error {
-	if err := h.saved.Delete(c.Request().Context(), principal(c), savedID(c.Param("search"))); err != nil {
+	if err := h.saved.Delete(c.Request().Context(), principal(c), parseID(c.Param("search"))); err != nil {
 		return err
 	}
 	return seeOther(c, views.SavedSearchesURL)
@@ -78,7 +78,7 @@ func (h *Handlers) showSaveForm(c echo.Context, form views.Form, status int) (er
 		if err != nil {
 			return err
 		}
-		at := slices.IndexFunc(searches, func(search saved.Search) bool { return search.ID == savedID(id) })
+		at := slices.IndexFunc(searches, func(search saved.Search) bool { return search.ID == parseID(id) })
 		if at < 0 {
 			return saved.NotFound()
 		}

@@ -27,7 +27,7 @@ func (h *Handlers) loadPart(c echo.Context, view views.Search, name string) (tem
 // searchOptions are the parameters that are neither the search itself, nor meant for one request alone.
 func searchOptions(c echo.Context) url.Values {
 	others := []string{
-		"table", "q", "from", "to", "arrived_from", "arrived_to", "domain", "tz", "limit", "order", "cursor", "histogram", "view_as",
+		"table", "q", "from", "to", "arrived_from", "arrived_to", "lateness", "domain", "tz", "limit", "order", "cursor", "histogram", "view_as",
 		"filter", "part", "fragment", "line", "at", "mark", "field", "add_column", "remove_column",
 	}
 	options := maps.Clone(c.QueryParams())

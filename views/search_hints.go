@@ -40,7 +40,7 @@ func (s Search) hintURL(hint search.Hint) string {
 		changes = append(changes, "domain", "")
 	}
 	if hint.AnyArrival {
-		changes = append(changes, "arrived_from", "", "arrived_to", "")
+		changes = append(changes, "arrived_from", "", "arrived_to", "", "lateness", "")
 	}
 	return s.with(changes...)
 }

@@ -76,7 +76,7 @@ func (s Search) exportURL(format string, columns ...string) string {
 	}
 	setPresent(parameters, map[string]string{
 		"q": request.Query, "from": TimeParameter(s.Result.From), "to": TimeParameter(s.Result.To), "tz": s.Zone.String(),
-		"order": request.Order, "arrived_from": request.ArrivedFrom, "arrived_to": request.ArrivedTo, "view_as": request.As,
+		"order": request.Order, "arrived_from": request.ArrivedFrom, "arrived_to": request.ArrivedTo, "lateness": request.Lateness, "view_as": request.As,
 	})
 	if format == "csv" {
 		parameters.Set("bom", "true")

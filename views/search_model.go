@@ -70,7 +70,7 @@ func (s Search) parameters() url.Values {
 	setPresent(parameters, map[string]string{
 		"q": request.Query, "from": request.From, "to": request.To,
 		"tz": request.Zone, "order": request.Order, "cursor": request.Cursor,
-		"arrived_from": request.ArrivedFrom, "arrived_to": request.ArrivedTo, "view_as": request.As,
+		"arrived_from": request.ArrivedFrom, "arrived_to": request.ArrivedTo, "lateness": request.Lateness, "view_as": request.As,
 	})
 	if request.Limit != 0 {
 		parameters.Set("limit", strconv.Itoa(request.Limit))

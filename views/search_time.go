@@ -76,8 +76,10 @@ func (s Search) searched() bool { return s.Problem == nil && !s.Result.To.IsZero
 // arrivalLabel is empty unless the search is narrowed by the time at which lines arrived.
 func (s Search) arrivalLabel() string {
 	switch from, to := s.Request.ArrivedFrom, s.Request.ArrivedTo; {
-	case from == "" && to == "":
+	case !s.Request.ByArrival():
 		return ""
+	case from == "" && to == "":
+		return "Arrived within " + s.Request.Lateness
 	case to == "":
 		return "Arrived since " + s.timeInput(from)
 	case from == "":

@@ -19,7 +19,7 @@ const (
 // tailURL is the stream of this search's rows. It has no range, since a tail follows arrival.
 func (s Search) tailURL() string {
 	parameters := s.parameters()
-	for _, name := range []string{"q", "from", "to", "arrived_from", "arrived_to", "cursor"} {
+	for _, name := range []string{"q", "from", "to", "arrived_from", "arrived_to", "lateness", "cursor"} {
 		parameters.Del(name)
 	}
 	setPresent(parameters, map[string]string{"q": s.ranQuery()})

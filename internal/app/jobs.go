@@ -40,6 +40,7 @@ func newJobs(meta *metadb.DB, tables *catalog.Catalog, use handlers.UseCases, no
 		{"deliver notifications", channels.RenewEvery, use.Channels.Renew},
 		{"prune the delivery log", time.Hour, use.Channels.Prune},
 		{"send the heartbeat", time.Minute, use.Channels.Beat},
+		{"prune alert history", time.Hour, use.Alerts.Prune},
 		{"erase lines", 2 * time.Second, use.Retention.RunErasures},
 		{"enforce caps and quotas", time.Minute, use.Cost.Enforce},
 	}}

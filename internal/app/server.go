@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/logbay/logbay/alerting"
 	"github.com/logbay/logbay/internal/engine"
 	"github.com/logbay/logbay/internal/ingest"
 	"github.com/logbay/logbay/internal/logdb"
@@ -26,6 +27,9 @@ type Server struct {
 	URL, SetupURL string
 	// Intake is the one way in.
 	Intake *ingest.Service
+
+	// Alerts lets a test evaluate rules without waiting for a tick.
+	Alerts *alerting.Service
 
 	cfg    Config
 	jobs   *jobs

@@ -44,11 +44,14 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	if err != nil {
 		return portal, err
 	}
+	metrics := prometheus.NewRegistry()
+	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	stored := catalog.New(meta, logs)
 	gate := gateway.New(logs, gateway.Limits{Time: s.cfg.QueryTime, Memory: uint64(s.cfg.QueryMemory)})
+	reading := search.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Now: now}
 	use := handlers.UseCases{
 		Accounts: people,
-		Search:   search.New(search.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Now: now}),
+		Search:   search.New(reading),
 		Saved:    saved.New(meta, control, now),
 		Audit:    audit.New(audit.Config{Meta: meta, Access: control, KeptDays: int(s.cfg.AuditDays), Now: now}),
 	}
@@ -56,17 +59,19 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	if use.Ingest, use.Cost, err = s.wireIntake(ctx, meta, control, stored, mailer); err != nil {
 		return portal, err
 	}
-	if use.Channels, err = s.wireChannels(channels.Config{Meta: meta, Access: control, Box: secrets.New([]byte(secret)), Mail: mailer}); err != nil {
+	if use.Channels, err = s.wireChannels(channels.Config{Meta: meta, Access: control, Box: secrets.New([]byte(secret)), Mail: mailer, SchedulerAlive: func() bool { return s.Alerts.Alive() }}); err != nil {
 		return portal, err
 	}
-	use.Retention = retention.New(retention.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Secret: []byte(secret), Now: now})
+	use.Alerts = s.wireAlerts(reading, use, node, metrics)
+	use.Retention = retention.New(retention.Config{
+		Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Secret: []byte(secret), Now: now,
+		Forget: []func(context.Context, int64) error{use.Alerts.ForgetLines},
+	})
 	use.Tables = tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Sharing: use.Sharing, Now: now})
 	use.Manifest = manifest.New(manifest.Config{Access: control, Tables: use.Tables, Sharing: use.Sharing, Cost: use.Cost})
 	s.jobs = newJobs(meta, stored, use, node, s.cfg)
 	s.onStop(s.jobs.start())
 
-	metrics := prometheus.NewRegistry()
-	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	metrics.MustRegister(use.Channels.Collectors()...)
 	return web.Config{UseCases: use, TrustedProxies: s.cfg.TrustedProxies, Log: s.cfg.Log, Ready: logs.Ping, Metrics: metrics}, nil
 }

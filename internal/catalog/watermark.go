@@ -3,6 +3,9 @@ package catalog
 import (
 	"context"
 	"fmt"
+	"time"
+
+	"gorm.io/gorm"
 )
 
 // Progress says how far a table's lines have got, as _ids.
@@ -40,4 +43,25 @@ func (c *Catalog) TimesOf(ctx context.Context, tableID int64, ids Range, now int
 		WHERE generation_id IN (SELECT id FROM generations WHERE table_id = ?) AND first_line_id + lines > ? AND first_line_id < ?`,
 		tableID, ids.From, ids.To).Scan(&times).Error
 	return Range{times.Oldest, times.Newest + 1}, err
+}
+
+// AwaitArrivals returns once every line that will ever have an _id below that one is stored.
+// It first moves the table's counter there, since a writer may have read its clock already, or have one that steps back.
+func (c *Catalog) AwaitArrivals(ctx context.Context, tableID, below int64) error {
+	for {
+		progress, err := c.Progress(ctx, tableID)
+		switch {
+		case err != nil || progress.Watermark >= below:
+			return err
+		case progress.Next < below:
+			err = c.meta.Write(ctx, func(tx *gorm.DB) error {
+				return tx.Exec("UPDATE tables SET last_line_id = max(last_line_id, ?) WHERE id = ?", below-1, tableID).Error
+			})
+			if err != nil {
+				return err
+			}
+		default:
+			time.Sleep(25 * time.Millisecond)
+		}
+	}
 }

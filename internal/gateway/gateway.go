@@ -70,6 +70,14 @@ func New(logs *logdb.DB, limits Limits) *Gateway {
 	}
 }
 
+// Background returns a Gateway for scheduled reads. They wait in a queue of their own, and each keeps to half of the processors,
+// so that people's searches come first.
+func (g *Gateway) Background() *Gateway {
+	background := New(g.logs, g.limits)
+	background.settings["max_threads"] = max(1, runtime.GOMAXPROCS(0)/2)
+	return background
+}
+
 // Run returns the statement's rows, and how many stored lines were read for them. Cancelling ctx stops it.
 func Run[T any](ctx context.Context, g *Gateway, statement query.Readable[T]) (rows []T, linesRead uint64, err error) {
 	waiting, cancel := context.WithTimeout(ctx, maxWait)

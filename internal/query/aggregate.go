@@ -2,7 +2,6 @@ package query
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/logbay/logbay/internal/catalog"
@@ -45,15 +44,7 @@ func (s Selection) Aggregate(aggregation Aggregation) Statement[Group] {
 		keys = append(keys, columns...)
 	}
 	for _, metric := range aggregation.Metrics {
-		var arguments []string
-		switch metric.function {
-		case count:
-		case uniq:
-			arguments = in.distinct(metric.Field)
-		default:
-			arguments = []string{in.number(metric.Field)}
-		}
-		metrics = append(metrics, "toNullable(toFloat64("+metric.sql(arguments)+"))")
+		metrics = append(metrics, metric.sql(in, directly))
 	}
 
 	var list, groupBy []string
@@ -104,9 +95,7 @@ func scanGroup(row logdb.Scanner, aggregation Aggregation, kinds [][]record.Kind
 		}
 	}
 	for i, value := range group.Values {
-		if value != nil && (math.IsNaN(*value) || math.IsInf(*value, 0)) {
-			group.Values[i] = nil
-		}
+		group.Values[i] = finite(value)
 	}
 	return group, nil
 }

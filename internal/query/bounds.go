@@ -10,7 +10,7 @@ import (
 
 // Bounds is one row: the shortest range that holds the selected lines, or an Empty one.
 func (s Selection) Bounds() Statement[catalog.Range] {
-	sql := "SELECT min(t), if(count() > 0, max(t) + 1, 0) FROM (" + s.union("toUnixTimestamp64Nano(timestamp) AS t") + ")"
+	sql := "SELECT min(t), if(count() > 0, max(t) + 1, 0) FROM (" + s.union(eventNanos+" AS t") + ")"
 	return Statement[catalog.Range]{sql, func(row logdb.Scanner) (r catalog.Range, err error) {
 		err = row.Scan(&r.From, &r.To)
 		return r, err

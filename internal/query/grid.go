@@ -56,7 +56,6 @@ func NewGrid(r catalog.Range, length time.Duration, zone *time.Location) (Grid, 
 
 // numberSQL is the number of a line's bucket. It is small, so that it packs into one key with a label.
 func (g Grid) numberSQL() string {
-	const nanos = "toUnixTimestamp64Nano(timestamp)"
 	length := g.Edges[1].Sub(g.Edges[0])
 	starts, even := make([]string, len(g.Edges)-1), true
 	for i := range starts {
@@ -64,10 +63,10 @@ func (g Grid) numberSQL() string {
 		even = even && g.Edges[i+1].Sub(g.Edges[i]) == length
 	}
 	if even {
-		return fmt.Sprintf("toUInt16(intDiv(%s - (%s), %d))", nanos, starts[0], length)
+		return fmt.Sprintf("toUInt16(intDiv(%s - (%s), %d))", eventNanos, starts[0], length)
 	}
 	list := "CAST([" + strings.Join(starts, ", ") + "], 'Array(Int64)')"
-	return fmt.Sprintf("toUInt16(transform(roundDown(%s, %s), %[2]s, range(%d), 0))", nanos, list, len(starts))
+	return fmt.Sprintf("toUInt16(transform(roundDown(%s, %s), %[2]s, range(%d), 0))", eventNanos, list, len(starts))
 }
 
 // RoundInterval is the shortest round length that cuts r into at most so many buckets, and its name.

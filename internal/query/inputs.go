@@ -72,13 +72,13 @@ func valuesOfKind(sources []catalog.Source, kind record.Kind, emptyCoreIsNull bo
 }
 
 // distinct counts the different values of each kind, and the different elements of arrays.
-func (in *inputs) distinct(field syntax.Field) (counts []string) {
+func (in *inputs) distinct(field syntax.Field, call aggregator) (counts []string) {
 	columns, kinds := in.byKind(func(b branch) []catalog.Source { return b.sources(field) }, true)
 	for i, column := range columns {
 		if kinds[i] != record.Array {
-			counts = append(counts, "uniq("+column+")")
+			counts = append(counts, call("uniq", "", column))
 		} else if field.Type == syntax.AnyType {
-			counts = append(counts, "uniqArray("+elementsOf(column)+")")
+			counts = append(counts, call("uniqArray", "", elementsOf(column)))
 		}
 	}
 	return counts
@@ -108,4 +108,27 @@ func coalesce(values []string, kind record.Kind) string {
 		return values[0]
 	}
 	return "coalesce(" + strings.Join(values, ", ") + ")"
+}
+
+// same is add for a value that all branches hold alike.
+func (in *inputs) same(sql string) string { return in.add(func(branch) string { return sql }) }
+
+// textKeys groups by how values read, so 200 and "200" are one group, as they are to a search. It returns
+// what to select, and the names that this gives. A text is cut where syntax.HavingText tests only its start.
+func (in *inputs) textKeys(fields []syntax.Field) (selected, names []string) {
+	for i, field := range fields {
+		text := in.add(func(b branch) string {
+			var texts []string
+			for _, source := range b.groupSources(field) {
+				if source.Core != "" && source.Type == models.LabelColumn {
+					return source.SQL // the engine groups these without looking at their text
+				}
+				texts = append(texts, textOf(source))
+			}
+			return fmt.Sprintf("ifNull(leftUTF8(%s, %d), '')", coalesce(texts, record.String), syntax.MaxFilterBytes+1)
+		})
+		names = append(names, fmt.Sprint("k", i))
+		selected = append(selected, text+" AS "+names[i])
+	}
+	return selected, names
 }

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,21 +60,40 @@ func ParseField(name string) syntax.Field {
 	return syntax.Field{Scope: syntax.Named, Name: name}
 }
 
-// sql applies the metric to one Nullable(Float64), or for uniq adds up the counts of each kind.
-// Each gives the same answer however the work was shared among threads.
-func (m Metric) sql(arguments []string) string {
+// aggregator writes the call of an aggregate function. parameters are empty, or in brackets.
+type aggregator func(function, parameters, arguments string) string
+
+func directly(function, parameters, arguments string) string {
+	return function + parameters + "(" + arguments + ")"
+}
+
+// sql is the metric as a Nullable(Float64). It gives the same answer however the work was shared among threads.
+func (m Metric) sql(in *inputs, call aggregator) string {
+	var sql, number string
+	if m.NeedsNumbers() {
+		number = in.number(m.Field)
+	}
 	switch m.function {
 	case count:
-		return "count()"
+		sql = call("count", "", "")
 	case uniq:
-		return strings.Join(append(arguments, "0"), " + ")
+		sql = strings.Join(append(in.distinct(m.Field, call), "0"), " + ")
 	case percentile:
-		return "quantileExactWeighted(" + strconv.FormatFloat(m.level, 'f', -1, 64) + ")(" + arguments[0] + ", 1)"
+		sql = call("quantileExactWeighted", "("+strconv.FormatFloat(m.level, 'f', -1, 64)+")", number+", 1")
 	case "sum":
-		return "ifNull(sumKahan(" + arguments[0] + "), 0)"
+		sql = "ifNull(" + call("sumKahan", "", number) + ", 0)"
 	case "avg":
-		return "sumKahan(" + arguments[0] + ") / count(" + arguments[0] + ")"
+		sql = call("sumKahan", "", number) + " / " + call("count", "", number)
 	default:
-		return m.function + "(" + arguments[0] + ")"
+		sql = call(m.function, "", number)
 	}
+	return "toNullable(toFloat64(" + sql + "))"
+}
+
+// finite is nil for a metric's value that is no number.
+func finite(value *float64) *float64 {
+	if value != nil && (math.IsNaN(*value) || math.IsInf(*value, 0)) {
+		return nil
+	}
+	return value
 }

@@ -29,6 +29,8 @@ type Criteria struct {
 	Filter  syntax.Node
 	Domains []string
 	Range   catalog.Range
+	// Lateness, if set, leaves out the lines that were older than that when they arrived.
+	Lateness time.Duration
 	// Zone and Now give the meaning of times in the Filter. Now also decides what has expired.
 	Zone *time.Location
 	Now  time.Time
@@ -88,6 +90,9 @@ func (t Target) injected(criteria Criteria) string {
 	}
 	if t.Arrival != catalog.AllTime() {
 		conditions = append(conditions, fmt.Sprintf("_id >= %d AND _id < %d", t.Arrival.From, t.Arrival.To))
+	}
+	if criteria.Lateness > 0 {
+		conditions = append(conditions, fmt.Sprintf("%s >= %s - %d", eventNanos, arrivalNanos, criteria.Lateness))
 	}
 	return and(conditions...)
 }

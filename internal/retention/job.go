@@ -83,6 +83,11 @@ func (s *Service) forgetNames(ctx context.Context, tableID int64) error {
 	if err := s.cfg.Catalog.ForgetUnused(ctx, tableID); err != nil {
 		return err
 	}
+	for _, forget := range s.cfg.Forget {
+		if err := forget(ctx, tableID); err != nil {
+			return err
+		}
+	}
 	domains, err := s.cfg.Catalog.StoredDomains(ctx, tableID)
 	if err != nil {
 		return err

@@ -28,6 +28,8 @@ type Config struct {
 	Catalog *catalog.Catalog
 	Gateway *gateway.Gateway
 	Cost    *cost.Service
+	// Forget has others drop what they keep of a table's lines.
+	Forget []func(ctx context.Context, tableID int64) error
 	// Secret signs the confirmations that previews give.
 	Secret []byte
 	Now    func() time.Time

@@ -21,7 +21,7 @@ func (s *Service) Fields(ctx context.Context, who access.Principal, scope Scope)
 		for _, name := range r.fieldNames() {
 			fields = append(fields, r.describe(name))
 		}
-		if scope.Query+scope.From+scope.To+scope.ArrivedFrom+scope.ArrivedTo == "" && len(r.criteria.Domains) == 0 {
+		if scope.Query+scope.From+scope.To == "" && !scope.ByArrival() && len(r.criteria.Domains) == 0 {
 			return fields, nil
 		}
 		uses, err := run(ctx, r, r.selection.FieldsInUse(mostFieldUses))

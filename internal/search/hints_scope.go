@@ -37,10 +37,11 @@ func (p *prober) otherDomains(ctx context.Context) ([]Hint, error) {
 }
 
 func (p *prober) otherArrivals(ctx context.Context) ([]Hint, error) {
-	if p.scope.ArrivedFrom+p.scope.ArrivedTo == "" {
+	if !p.scope.ByArrival() {
 		return nil, nil
 	}
 	unbound := &prober{reading: &reading{gateway: p.gateway, criteria: p.criteria, targets: slices.Clone(p.targets)}, turns: p.turns}
+	unbound.criteria.Lateness = 0
 	for i := range unbound.targets {
 		unbound.targets[i].Arrival = catalog.AllTime()
 	}

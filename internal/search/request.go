@@ -19,6 +19,8 @@ type Scope struct {
 	// ArrivedFrom and ArrivedTo narrow by the time at which lines arrived. They are written as From and To are.
 	ArrivedFrom string `query:"arrived_from"`
 	ArrivedTo   string `query:"arrived_to"`
+	// Lateness, such as 15m, leaves out the lines that were older than that when they arrived.
+	Lateness string `query:"lateness"`
 	// As shows an owner the table as its shares show it to a team, or to the user with that e-mail address.
 	As string `query:"view_as"`
 	// Zone is an IANA name or an offset such as +05:45. The default is UTC.

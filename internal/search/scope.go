@@ -25,6 +25,12 @@ func (scope Scope) criteria(now time.Time) (criteria query.Criteria, arrival cat
 	if criteria.Filter, err = syntax.Parse(scope.Query); err != nil {
 		return criteria, arrival, err
 	}
+	if scope.Lateness != "" {
+		var ok bool
+		if criteria.Lateness, ok = query.ParseDuration(scope.Lateness); !ok || criteria.Lateness == 0 {
+			return criteria, arrival, fault.InField("lateness", "The lateness %.40q is not a length of time such as 30s or 15m.", scope.Lateness)
+		}
+	}
 	instant := func(parameter, meaning, text string, usual int64) int64 {
 		if text == "" {
 			return usual
@@ -55,3 +61,6 @@ func (scope Scope) anyTime() Scope {
 	scope.From, scope.To = cmp.Or(scope.From, "0"), cmp.Or(scope.To, "now+2d")
 	return scope
 }
+
+// ByArrival reports whether the scope is narrowed by when lines arrived.
+func (scope Scope) ByArrival() bool { return scope.ArrivedFrom+scope.ArrivedTo+scope.Lateness != "" }

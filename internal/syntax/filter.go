@@ -12,7 +12,7 @@ import (
 
 // A filter travels in a URL, so it tests only the start of a long text or array.
 const (
-	maxFilterBytes    = 1024
+	MaxFilterBytes    = 1024
 	maxFilterElements = 8
 )
 
@@ -29,6 +29,19 @@ func Filter(field string, value record.Value, keep bool) string {
 // Having is the test that a click on a value makes.
 func Having(field string, value record.Value) Node {
 	return having(Field{Scope: Named, Name: field}, value)
+}
+
+// HavingText finds the lines in which a field reads as that text, whatever its type. Empty text also stands for no value.
+func HavingText(field Field, text string) Node {
+	_, notNumber := strconv.ParseFloat(text, 64)
+	if number, _ := record.ParseNumber(text); field.Type == AnyType && notNumber == nil && number.String() != text {
+		field.Type = Str // or 007 would find the number 7
+	}
+	test := havingText(field, text)
+	if _, missing := test.(Not); text == "" && !missing {
+		return AnyOf(Not{present(field)}, test)
+	}
+	return test
 }
 
 func having(field Field, value record.Value) Node {
@@ -51,8 +64,8 @@ func havingText(field Field, text string) Node {
 	switch {
 	case text == "" && slices.Contains([]string{record.Message, record.Domain, record.Level, record.Host}, field.Name):
 		return Not{present(field)}
-	case len(text) > maxFilterBytes:
-		expression = "^" + literalPattern(strings.ToValidUTF8(text[:maxFilterBytes], ""))
+	case len(text) > MaxFilterBytes:
+		expression = "^" + literalPattern(strings.ToValidUTF8(text[:MaxFilterBytes], ""))
 	case strings.ContainsFunc(text, unicode.IsControl): // a search box would lose the line breaks
 		expression = Value{Parts: []string{text}}.WholePattern()
 	default:
