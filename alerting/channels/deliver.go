@@ -22,20 +22,20 @@ const (
 
 func backoff(attempts int) time.Duration { return min(firstBackoff<<min(attempts-1, 16), maxBackoff) }
 
-// try sends a delivery once and stores the outcome. It returns how long the channel is to be left alone.
-func (s *Service) try(ctx context.Context, id int64) (rest time.Duration, err error) {
+// try sends a delivery once and stores the outcome. It returns until when the channel is to be left alone.
+func (s *Service) try(ctx context.Context, id int64) (rest time.Time, err error) {
 	delivery, channel, message, err := load(s.db.Read(ctx), id)
 	if err != nil {
-		return 0, unlessDeleted(err)
+		return rest, unlessDeleted(err)
 	}
 	outgoing := notify.Delivery{ID: publicID(delivery), Message: message, Progress: delivery.Progress}
 	failure := s.send(ctx, channel, &outgoing)
 	if failure != nil && ctx.Err() != nil {
-		return 0, nil
+		return rest, nil
 	}
 	if failure != nil && !failure.Permanent {
 		// The rest keeps a thousand rules from each trying a dead receiver every second.
-		rest = max(firstBackoff, failure.RetryAfter)
+		rest = s.cfg.Now().Add(max(firstBackoff, failure.RetryAfter))
 	}
 	return rest, unlessDeleted(s.db.Write(context.WithoutCancel(ctx), func(tx *gorm.DB) error {
 		// Read again, so as not to undo an edit or an erasure that came during the try.

@@ -52,13 +52,16 @@ type line struct {
 	pace               *rate.Limiter
 	sending            map[int64]bool
 	restUntil, reminds time.Time
+	// settings is the start of the sealed ones, which every edit changes. An edit ends the rest.
+	settings string
 }
 
-// ending is the end of a try, and how long the whole channel is to rest after it.
+// ending is the end of a try, and until when the whole channel is to rest after it.
 type ending struct {
-	line *line
-	id   int64
-	rest time.Duration
+	line     *line
+	id       int64
+	rest     time.Time
+	settings string
 }
 
 func (d *dispatcher) run(ctx context.Context) {
@@ -87,8 +90,8 @@ func (d *dispatcher) run(ctx context.Context) {
 
 func (d *dispatcher) note(end ending) {
 	delete(end.line.sending, end.id)
-	if until := d.cfg.Now().Add(end.rest); end.rest > 0 && until.After(end.line.restUntil) {
-		end.line.restUntil = until
+	if end.settings == end.line.settings && end.rest.After(end.line.restUntil) {
+		end.line.restUntil = end.rest
 	}
 }
 
@@ -99,16 +102,19 @@ func (d *dispatcher) startWhatIsDue(ctx context.Context) (wait time.Duration, er
 	}
 	var next []struct {
 		ID, ChannelID, DueAt int64
-		Type                 string
+		Type, Settings       string
 	}
 	// Reminders come first, so that a long queue does not let an alert lapse. No type sends 16 at once.
-	err = d.db.Read(ctx).Raw(`SELECT 0 AS id, id AS channel_id, 0 AS due_at, type FROM channels c
+	err = d.db.Read(ctx).Raw(`SELECT 0 AS id, id AS channel_id, 0 AS due_at, type, hex(substr(sealed, 1, 8)) AS settings FROM channels c
 		WHERE EXISTS (SELECT 1 FROM standing_alerts WHERE channel_id = c.id)
-		UNION ALL SELECT d.id, c.id, d.due_at, c.type FROM channels c CROSS JOIN deliveries d
+		UNION ALL SELECT d.id, c.id, d.due_at, c.type, hex(substr(c.sealed, 1, 8)) FROM channels c CROSS JOIN deliveries d
 		ON d.id IN (SELECT id FROM deliveries WHERE channel_id = c.id AND due_at IS NOT NULL ORDER BY due_at LIMIT 16)
 		ORDER BY due_at, id`).Scan(&next).Error
 	for _, each := range next {
 		to, now, due := d.lineTo(each.ChannelID, each.Type), d.cfg.Now(), time.UnixMilli(each.DueAt)
+		if to.settings != each.Settings {
+			to.settings, to.restUntil = each.Settings, time.Time{}
+		}
 		if to.sending[each.ID] || len(to.sending) >= to.kind.Parallel {
 			continue
 		}
@@ -124,7 +130,7 @@ func (d *dispatcher) startWhatIsDue(ctx context.Context) (wait time.Duration, er
 		if to.sending[each.ID] = true; each.ID == reminder {
 			to.reminds = now.Add(remindEvery)
 		}
-		d.running.Go(func() { d.work(ctx, to, each.ChannelID, each.ID) })
+		d.running.Go(func() { d.work(ctx, each.ChannelID, ending{line: to, id: each.ID, settings: each.Settings}) })
 	}
 	return wait, err
 }
@@ -137,17 +143,16 @@ func (d *dispatcher) lineTo(channelID int64, typeName string) *line {
 	return d.lines[channelID]
 }
 
-func (d *dispatcher) work(ctx context.Context, to *line, channelID, id int64) {
-	end := ending{line: to, id: id}
+func (d *dispatcher) work(ctx context.Context, channelID int64, end ending) {
 	var err error
-	if id == reminder {
+	if end.id == reminder {
 		err = d.remind(ctx, channelID)
 	} else {
-		end.rest, err = d.try(ctx, id)
+		end.rest, err = d.try(ctx, end.id)
 	}
 	if err != nil && ctx.Err() == nil {
 		d.cfg.Log.Error("a notification's record could not be read or written", "channel", channelID, "err", err)
-		end.rest = 5 * time.Second
+		end.rest = d.cfg.Now().Add(5 * time.Second)
 	}
 	select {
 	case d.ended <- end:

@@ -3,6 +3,7 @@ package channels
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"gorm.io/gorm"
@@ -46,7 +47,9 @@ func (s *Service) Update(ctx context.Context, who access.Principal, teamName, na
 			return err
 		}
 		// How far a message had come says nothing about another receiver.
-		err = tx.Exec("UPDATE deliveries SET due_at = ?, progress = 0 WHERE channel_id = ? AND due_at IS NOT NULL", s.cfg.Now().UnixMilli(), record.ID).Error
+		moved := slices.ContainsFunc(changed, func(setting string) bool { return setting == "url" || setting == "secret" || setting == "to" })
+		err = tx.Exec("UPDATE deliveries SET due_at = ?, progress = CASE WHEN ? THEN 0 ELSE progress END WHERE channel_id = ? AND due_at IS NOT NULL",
+			s.cfg.Now().UnixMilli(), moved, record.ID).Error
 		if err != nil {
 			return err
 		}
@@ -54,6 +57,19 @@ func (s *Service) Update(ctx context.Context, who access.Principal, teamName, na
 	})
 	s.Wake()
 	return updated, err
+}
+
+// Preview checks req for a new channel, or for the one with its name, and names the settings that it would change. It passes over the fallback.
+func (s *Service) Preview(ctx context.Context, who access.Principal, teamName string, req Request) (changed []string, err error) {
+	team, err := s.cfg.Access.AuthorizeTeam(ctx, who, access.Write, teamName)
+	if err != nil {
+		return nil, err
+	}
+	record, err := find(s.db.Read(ctx), team, valueOf(req.Name))
+	if err != nil && !fault.Is(err, fault.NotFound) {
+		return nil, err
+	}
+	return s.apply(req, &record)
 }
 
 // Delete removes a channel that no rule uses, with its log and whatever is still waiting for it.

@@ -7,6 +7,7 @@ package channels
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -72,6 +73,11 @@ type Channel struct {
 	DeliveredAt  *time.Time `json:"delivered_at,omitempty"`
 	// Waiting counts the messages that are still to be sent.
 	Waiting int `json:"waiting"`
+}
+
+// Types lists the kinds of channel that this server can send to.
+func (s *Service) Types() []notify.Type {
+	return slices.DeleteFunc(notify.Types(), func(kind notify.Type) bool { return kind.Has("to") && s.cfg.Mail == nil })
 }
 
 // List returns a team's channels by name, to any member.

@@ -53,8 +53,8 @@ func unreachable(err error) *Failure {
 }
 
 // redact hides the secrets in an answer. Error pages like to repeat the path that was asked for.
-func (s Secrets) redact(answer string, more ...string) string {
-	pieces := append([]string{s.Secret}, more...)
+func (s Secrets) redact(answer string) string {
+	pieces := []string{s.Secret}
 	if address, err := url.Parse(s.URL); err == nil {
 		password, _ := address.User.Password()
 		pieces = append(pieces, address.Hostname(), address.User.Username(), password)

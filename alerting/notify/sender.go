@@ -75,7 +75,7 @@ func (s *Sender) Send(ctx context.Context, target Target, delivery *Delivery) *F
 	return permanent("%s", fault.From(err).Message)
 }
 
-// post sends a JSON body, and returns the answer to it if that has a status of 2xx.
+// post sends a JSON body, and returns the answer to it. It fails unless the status is 2xx.
 func (a *attempt) post(address string, body any) ([]byte, error) {
 	return a.request(http.MethodPost, address, a.target.header(), encode(body))
 }

@@ -54,7 +54,7 @@ type Type struct {
 
 // Types lists the kinds of channel.
 func Types() []Type {
-	return []Type{webhook()}
+	return []Type{slack(), teams(), pagerDuty(), email(), webhook(), alertmanager(), dingTalk(), feishu(), weCom()}
 }
 
 // TypeNamed finds one of Types.

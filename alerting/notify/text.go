@@ -8,12 +8,16 @@ import (
 
 // oneLine makes text a single line of at most limit bytes, with nothing in it that steers a terminal or reorders what follows.
 func oneLine(text string, limit int) string {
-	text = strings.TrimSpace(strings.Map(func(r rune) rune {
+	return clip(strings.TrimSpace(strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			return ' '
 		}
 		return r
-	}, text))
+	}, text)), limit)
+}
+
+// clip cuts between characters.
+func clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}

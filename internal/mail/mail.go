@@ -23,6 +23,16 @@ type Mailer struct {
 type Message struct {
 	To            []string
 	Subject, Text string
+	// ID, if set, is the Message-ID, by which a mailbox can tell a repeat.
+	ID string
+}
+
+// ReplyCode is the code with which the server refused a mail, or 0 if err has another cause.
+func ReplyCode(err error) int {
+	if refusal, ok := errors.AsType[*gomail.SendError](err); ok {
+		return refusal.ErrorCode()
+	}
+	return 0
 }
 
 // Send gives each recipient a copy of their own, so an address that the server refuses costs the others nothing.
@@ -69,6 +79,9 @@ func (m *Mailer) deliver(ctx context.Context, connection *smtp.Client, to string
 	}
 	mail.Subject(strings.Join(strings.Fields(message.Subject), " "))
 	mail.SetGenHeader("Auto-Submitted", "auto-generated") // spares the sender out-of-office replies
+	if message.ID != "" {
+		mail.SetMessageIDWithValue(message.ID)
+	}
 	mail.SetBodyString(gomail.TypeTextPlain, message.Text)
 	return m.client.SendWithSMTPClient(connection, mail)
 }

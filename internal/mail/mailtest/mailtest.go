@@ -4,7 +4,6 @@ package mailtest
 import (
 	"cmp"
 	"crypto/tls"
-	"errors"
 	"io"
 	"mime"
 	"mime/quotedprintable"
@@ -12,6 +11,7 @@ import (
 	"net/mail"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -25,6 +25,9 @@ const Refused = "nobody@example.com"
 
 const user, password = "logbay", "p@ss/word"
 
+// Greylisted is an address that the Server puts off once.
+const Greylisted = "greylisted@example.com"
+
 // Mail is a message as its recipient reads it.
 type Mail struct {
 	From, To, Subject, Text string
@@ -34,8 +37,9 @@ type Mail struct {
 // Server asks for a password, which its URL holds.
 type Server struct {
 	// URL is a value for --smtp.
-	URL   string
-	inbox chan Mail
+	URL     string
+	inbox   chan Mail
+	greeted atomic.Bool
 }
 
 // Start returns a Server that stops with the test.
@@ -50,7 +54,7 @@ func StartTLS(t testing.TB, scheme string, certificate *tls.Config) *Server {
 	}
 	address := url.URL{Scheme: scheme, User: url.UserPassword(user, password), Host: listener.Addr().String(), RawQuery: "from=logs@example.com"}
 	s := &Server{URL: address.String(), inbox: make(chan Mail, 10_000)}
-	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &session{inbox: s.inbox}, nil }))
+	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &session{inbox: s.inbox, greeted: &s.greeted}, nil }))
 	server.TLSConfig, server.AllowInsecureAuth = certificate, certificate == nil
 	go func() { _ = server.Serve(listener) }() // it fails once closed
 	t.Cleanup(func() { _ = server.Close() })
@@ -74,6 +78,7 @@ func (s *Server) Unread() int { return len(s.inbox) }
 
 type session struct {
 	inbox    chan<- Mail
+	greeted  *atomic.Bool
 	signedIn bool
 	from, to string
 }
@@ -98,7 +103,10 @@ func (s *session) Mail(from string, _ *smtp.MailOptions) error {
 
 func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
 	if s.to = to; to == Refused {
-		return errors.New("no such mailbox")
+		return &smtp.SMTPError{Code: 550, Message: "no such mailbox"}
+	}
+	if to == Greylisted && !s.greeted.Swap(true) {
+		return &smtp.SMTPError{Code: 451, Message: "try again later"}
 	}
 	return nil
 }
