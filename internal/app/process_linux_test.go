@@ -59,8 +59,8 @@ func install(t *testing.T, env ...string) *installation {
 	}
 }
 
-func withTable(t *testing.T) (*installation, apptest.Client) {
-	in := install(t, "LOGBAY_ADMIN_EMAIL="+apptest.AdminEmail, "LOGBAY_ADMIN_PASSWORD="+apptest.Password)
+func withTable(t *testing.T, env ...string) (*installation, apptest.Client) {
+	in := install(t, append(env, "LOGBAY_ADMIN_EMAIL="+apptest.AdminEmail, "LOGBAY_ADMIN_PASSWORD="+apptest.Password)...)
 	in.start()
 	admin := apptest.SignIn(t, "http://"+in.address, apptest.AdminEmail)
 	admin.Call(t, http.MethodPost, "/teams", map[string]any{"name": apptest.Team}).Want(t, http.StatusCreated)

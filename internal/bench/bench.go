@@ -24,11 +24,16 @@ type Options struct {
 	Dir         string        `type:"path" placeholder:"SCRATCH" help:"Where to make the run's folder, which needs 600 bytes a line. The default is the system's temporary folder."`
 	Settle      time.Duration `default:"75s" help:"How long Logbay's data folder must keep its size to count as settled. Under 75s, it still holds merged-away parts."`
 	Keep        bool          `help:"Keep the run's folder, for --reuse."`
+	AlertRules  int           `placeholder:"N" help:"Measure only alerting, with so many rules, on lines that arrive as it runs."`
+	AlertWindow time.Duration `default:"5m" help:"The window of those rules. They are evaluated five times in it."`
 	Reuse       string        `type:"existingdir" placeholder:"FOLDER" help:"Run only the searches, on a folder that --keep left. Its lines, seed and shape apply."`
 }
 
 // Run writes the report to out, and what it is doing to progress.
 func Run(ctx context.Context, o Options, out io.Writer, progress *log.Logger) error {
+	if o.AlertRules > 0 {
+		return runAlerts(ctx, o, out, progress)
+	}
 	data, err := prepare(ctx, o, progress)
 	if data.dir != "" && o.Reuse == "" {
 		defer func() {

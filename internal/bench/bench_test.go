@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -52,4 +53,14 @@ func TestRunKeepAndReuse(t *testing.T) {
 	report, folders := run(bench.Options{Shape: "cluster"})
 	assert.Contains(t, report, "| one block |")
 	assert.Equal(t, kept, folders, "only the kept folder is left")
+}
+
+func TestAlerts(t *testing.T) {
+	executable, err := os.Executable()
+	require.NoError(t, err)
+	var out strings.Builder
+	err = bench.Run(t.Context(), bench.Options{Logbay: executable, Dir: t.TempDir(), AlertRules: 6, AlertWindow: 5 * time.Second}, &out, log.New(t.Output(), "", 0))
+	require.NoError(t, err)
+	assert.Contains(t, out.String(), "to the webhook, with a rule every 1 s | at most")
+	assert.Contains(t, out.String(), "| stored over 5 s after their window's end |")
 }

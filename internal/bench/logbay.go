@@ -27,7 +27,7 @@ func startLogbay(ctx context.Context, executable string, data dataset) (*logbay,
 	s, err := launch{
 		name: "logbay", executable: executable, readyPath: "/readyz",
 		args: func(dataDir, address string) []string {
-			return []string{"serve", "--data", dataDir, "--listen", address}
+			return []string{"serve", "--data", dataDir, "--listen", address, "--allow-destination", "127.0.0.1/32"}
 		},
 		env: []string{"LOGBAY_ADMIN_EMAIL=" + adminEmail, "LOGBAY_ADMIN_PASSWORD=" + data.Password},
 	}.start(ctx, data.dir)
@@ -43,7 +43,7 @@ func startLogbay(ctx context.Context, executable string, data dataset) (*logbay,
 }
 
 // post returns the token in the answer, if it has one.
-func (l *logbay) post(ctx context.Context, path string, fields map[string]string) (string, error) {
+func (l *logbay) post(ctx context.Context, path string, fields any) (string, error) {
 	body, err := json.Marshal(fields)
 	if err != nil {
 		return "", err

@@ -1,0 +1,201 @@
+package bench
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"log"
+	"math"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/logbay/logbay/internal/loggen"
+)
+
+const (
+	feedRate, feedPause = 5000, 100 * time.Millisecond
+	// thinkTime lies between two searches.
+	thinkTime = 50 * time.Millisecond
+)
+
+// alertRun measures many rules, and searches beside them, on a table that is taking lines.
+type alertRun struct {
+	*logbay
+	Options
+	every    time.Duration
+	progress *log.Logger
+	rows     []row
+}
+
+func runAlerts(ctx context.Context, o Options, out io.Writer, progress *log.Logger) error {
+	dir, err := os.MkdirTemp(o.Dir, "logbay-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	data := dataset{dir: dir}
+	data.Password = rand.Text()
+	ours, err := startLogbay(ctx, o.Logbay, data)
+	if err != nil {
+		return err
+	}
+	defer ours.stop()
+	if err := ours.prepare(ctx); err != nil {
+		return err
+	}
+	run := &alertRun{logbay: ours, Options: o, every: o.AlertWindow / 5, progress: progress, rows: []row{{ours: []string{"measure", "Logbay"}}}}
+	group, ctx := errgroup.WithContext(ctx)
+	done := make(chan struct{})
+	group.Go(func() error { return run.feed(ctx, done) })
+	group.Go(func() error {
+		defer close(done)
+		return run.measure(ctx)
+	})
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "## %s alert rules\n\n- Input: seed %d, %s lines a second. Windows of %s, every %s.\n- Hardware: %s.\n",
+		humanize.Comma(int64(o.AlertRules)), o.Seed, humanize.Comma(feedRate), o.AlertWindow, run.every, hardware())
+	report{}.writeTable(&text, "Alerting", run.rows)
+	_, err = io.WriteString(out, text.String())
+	return err
+}
+
+func (r *alertRun) add(name, format string, values ...any) {
+	r.progress.Printf(name+": "+format, values...)
+	r.rows = append(r.rows, row{ours: []string{name, fmt.Sprintf(format, values...)}})
+}
+
+// feed sends lines as their time comes, until done.
+func (r *alertRun) feed(ctx context.Context, done <-chan struct{}) error {
+	const span, batch = 24 * time.Hour, int(feedRate * feedPause / time.Second)
+	started := time.Now()
+	generated, generator := io.Pipe()
+	defer generated.Close()
+	go func() {
+		generator.CloseWithError(loggen.Services(generator, loggen.Options{Lines: feedRate * int(span.Seconds()), Seed: r.Seed, Span: span, End: started.Add(span)}))
+	}()
+	lines := bufio.NewScanner(generated)
+	for due, sent := started.Add(feedPause), 0; ; due, sent = due.Add(feedPause), sent+batch {
+		var body bytes.Buffer
+		for i := 0; i < batch && lines.Scan(); i++ {
+			body.Write(append(lines.Bytes(), '\n'))
+		}
+		select {
+		case <-done:
+			r.add("lines taken a second", "%.0f", float64(sent)/time.Since(started).Seconds())
+			return nil
+		default:
+			time.Sleep(time.Until(due))
+		}
+		if err := r.send(ctx, &body); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *alertRun) measure(ctx context.Context) error {
+	r.progress.Printf("filling a window of %s", r.AlertWindow)
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(r.AlertWindow):
+	}
+	alone, err := r.searchFor(ctx, r.every)
+	if err != nil {
+		return err
+	}
+	probes, err := r.startProbes(ctx)
+	if err != nil {
+		return err
+	}
+	defer probes.close()
+	for number := range r.AlertRules {
+		if err := r.createRule(ctx, alertRule(number), r.AlertWindow, r.every); err != nil {
+			return err
+		}
+	}
+	var beside searchTimes
+	group, both := errgroup.WithContext(ctx)
+	group.Go(func() error { return probes.run(both, r, r.every) })
+	group.Go(func() (err error) {
+		beside, err = r.searchFor(both, 2*r.every+2*time.Second)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	r.add("search page, median", "%s ms alone, %s ms beside the rules: %s", milliseconds(alone.median), milliseconds(beside.median), ratio(beside.median, alone.median))
+	r.add("search page, 90th percentile", "%s ms alone, %s ms beside the rules: %s", milliseconds(alone.slow), milliseconds(beside.slow), ratio(beside.slow, alone.slow))
+	return r.addDelays(ctx)
+}
+
+func (r *alertRun) createRule(ctx context.Context, rule map[string]any, window, every time.Duration) error {
+	rule["team"], rule["table"], rule["channels"], rule["window"], rule["every"] = tableName, tableName, []string{tableName}, window.String(), every.String()
+	_, err := r.post(ctx, "/api/v1/alerts", rule)
+	return err
+}
+
+// searchTimes are geometric means over the classes, in seconds.
+type searchTimes struct{ median, slow float64 }
+
+// searchFor asks for the search page of each class in turn, over the last window.
+func (r *alertRun) searchFor(ctx context.Context, length time.Duration) (searchTimes, error) {
+	times := map[string][]float64{}
+	for end := time.Now().Add(length); time.Now().Before(end); {
+		for _, c := range serviceClasses() {
+			if c.sample != "" || c.metric != "" {
+				continue
+			}
+			now := time.Now()
+			found, err := r.ask(ctx, question{class: c, window: window{now.Add(-r.AlertWindow), now}})
+			if err != nil {
+				return searchTimes{}, err
+			}
+			times[c.name] = append(times[c.name], found.took.Seconds())
+			time.Sleep(thinkTime)
+		}
+	}
+	result := searchTimes{1, 1}
+	for _, each := range times {
+		result.median *= math.Pow(median(each), 1/float64(len(times)))
+		result.slow *= math.Pow(percentile(each, 0.9), 1/float64(len(times)))
+	}
+	return result, nil
+}
+
+// addDelays reads from /metrics how late the evaluations were.
+func (r *alertRun) addDelays(ctx context.Context) error {
+	text, err := r.do(ctx, request{method: http.MethodGet, path: "/metrics"})
+	if err != nil {
+		return err
+	}
+	parser := expfmt.NewTextParser(model.UTF8Validation)
+	families, err := parser.TextToMetricFamilies(bytes.NewReader(text))
+	if err != nil {
+		return err
+	}
+	delays := families["logbay_alert_evaluation_delay_seconds"].GetMetric()[0].GetHistogram()
+	if failed := families["logbay_alert_evaluation_failures_total"].GetMetric()[0].GetCounter().GetValue(); failed > 0 || delays.GetSampleCount() < uint64(r.AlertRules) {
+		return fmt.Errorf("%w: of %d evaluations, %.0f failed", errVoid, delays.GetSampleCount(), failed)
+	}
+	r.add("evaluations", "%s", humanize.Comma(int64(delays.GetSampleCount())))
+	for _, bucket := range delays.GetBucket() {
+		if bound := bucket.GetUpperBound(); bound == 1 || bound == 2 || bound == 5 {
+			r.add(fmt.Sprintf("stored over %.0f s after their window's end", bound), "%d", delays.GetSampleCount()-bucket.GetCumulativeCount())
+		}
+	}
+	r.add("scheduler lag at the end", "%.1f s", families["logbay_alert_scheduler_lag_seconds"].GetMetric()[0].GetGauge().GetValue())
+	return nil
+}
