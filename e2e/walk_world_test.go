@@ -101,6 +101,7 @@ func plantWorld(t *testing.T) *world {
 	w.plantPeople()
 	w.plantLines(noon)
 	w.plantSharing()
+	w.plantSyslog()
 	w.plantPossessions()
 	w.plantChannels(t)
 	w.plantErasure(t, bay)

@@ -22,6 +22,7 @@ import (
 	"github.com/logbay/logbay/internal/saved"
 	"github.com/logbay/logbay/internal/search"
 	"github.com/logbay/logbay/internal/sharing"
+	"github.com/logbay/logbay/internal/syslog"
 	"github.com/logbay/logbay/internal/tables"
 	"github.com/logbay/logbay/static"
 )
@@ -34,6 +35,7 @@ type UseCases struct {
 	Accounts  *accounts.Service
 	Tables    *tables.Service
 	Ingest    *ingest.Service
+	Syslog    *syslog.Service
 	Search    *search.Service
 	Saved     *saved.Service
 	Sharing   *sharing.Service
@@ -70,6 +72,7 @@ type Handlers struct {
 	accounts  *accounts.Service
 	tables    *tables.Service
 	ingest    *ingest.Service
+	syslog    *syslog.Service
 	search    *search.Service
 	saved     *saved.Service
 	sharing   *sharing.Service
@@ -90,6 +93,7 @@ type Handlers struct {
 // New returns the handlers.
 func New(cfg Config) *Handlers {
 	return &Handlers{
+		syslog:   cfg.Syslog,
 		accounts: cfg.Accounts, tables: cfg.Tables, ingest: cfg.Ingest, search: cfg.Search, saved: cfg.Saved,
 		sharing: cfg.Sharing, retention: cfg.Retention, cost: cfg.Cost, manifest: cfg.Manifest, audit: cfg.Audit,
 		alerts: cfg.Alerts, channels: cfg.Channels,

@@ -69,9 +69,13 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	})
 	use.Tables = tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Sharing: use.Sharing, Now: now})
 	use.Manifest = manifest.New(manifest.Config{Access: control, Tables: use.Tables, Sharing: use.Sharing, Cost: use.Cost})
+	if use.Syslog, err = s.wireSyslog(ctx, meta, control, use.Ingest, secret); err != nil {
+		return portal, err
+	}
 	s.jobs = newJobs(meta, stored, use, node, s.cfg)
 	s.onStop(s.jobs.start())
 
 	metrics.MustRegister(use.Channels.Collectors()...)
+	metrics.MustRegister(use.Syslog.Metrics())
 	return web.Config{UseCases: use, TrustedProxies: s.cfg.TrustedProxies, Log: s.cfg.Log, Ready: logs.Ping, Metrics: metrics}, nil
 }
