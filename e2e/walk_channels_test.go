@@ -32,6 +32,13 @@ func channelProbes() map[string][]probe {
 		"PATCH /api/v1/teams/:team/channels/:channel":     {{may: editor, body: `{"secret":"another"}`}},
 		"DELETE /api/v1/teams/:team/channels/:channel":    {{may: editor, path: api + spare}},
 		"POST /api/v1/teams/:team/channels/:channel/test": {{may: editor}},
+		"GET /teams/:team/channels":                       {{may: viewer, shows: "viewermark_spare"}},
+		"GET /teams/:team/new-channel":                    {{may: editor, query: "type=slack", shows: "viewermark_spare"}},
+		"POST /teams/:team/new-channel":                   {{may: editor, query: "type=slack", body: "name=new&url=$receiver"}},
+		"GET /teams/:team/channels/:channel":              {{may: viewer, shows: "X-Key"}},
+		"POST /teams/:team/channels/:channel":             {{may: editor, body: "name=renamed&remove=headers"}},
+		"POST /teams/:team/channels/:channel/test":        {{may: editor}},
+		"POST /teams/:team/channels/:channel/delete":      {{may: editor, path: spare + "/delete"}},
 		"GET /api/v1/teams/:team/deliveries": {
 			{may: viewer, shows: "viewermark_channel"},
 			{may: viewer, query: "channel=$farChannel", refused: true, shows: "has no channel"},

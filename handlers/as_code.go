@@ -3,7 +3,6 @@ package handlers
 import (
 	"context"
 	"errors"
-	"io"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -34,11 +33,9 @@ func (h *Handlers) withFile(c echo.Context, use func(context.Context, access.Pri
 	if err := bindQuery(c, &req); err != nil {
 		return err
 	}
-	text, err := io.ReadAll(c.Request().Body)
-	if err != nil {
+	if err := bindFile(c, &req); err != nil {
 		return err
 	}
-	req.Text = string(text)
 	plan, err := use(c.Request().Context(), principal(c), req)
 	if mistakes, ok := errors.AsType[manifest.Mistakes](err); ok {
 		cause, status := h.explain(c, err)

@@ -31,7 +31,7 @@ func tableTabs(table tables.Table) []tab {
 
 func teamTabs(team string, role models.Role) []tab {
 	if role == models.Owner {
-		return tabsUnder(TeamURL(team), "Members", "Usage", "As code", "Audit")
+		return tabsUnder(TeamURL(team), "Members", "Channels", "Usage", "As code", "Audit")
 	}
-	return tabsUnder(TeamURL(team), "Members", "Usage")
+	return tabsUnder(TeamURL(team), "Members", "Channels", "Usage")
 }

@@ -129,7 +129,7 @@ func fallbackNamed(tx *gorm.DB, team models.Team, of models.Channel, name string
 	}
 	fallback, err := find(tx, team, name)
 	switch {
-	case strings.EqualFold(name, of.Name) || err == nil && fallback.ID == of.ID:
+	case SameName(name, of.Name) || err == nil && fallback.ID == of.ID:
 		return nil, fault.InField("fallback", "A channel cannot be its own fallback. Choose another, or none.")
 	case fault.Is(err, fault.NotFound):
 		return nil, fault.InField("fallback", "Team %q has no channel %.100q to fall back on. Create that one first.", team.Name, name)

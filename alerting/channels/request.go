@@ -29,6 +29,17 @@ type Request struct {
 	Fallback *string            `json:"fallback"`
 }
 
+// SameName reports whether two names mean one channel. As in the records, only ASCII letters have a case.
+func SameName(a, b string) bool {
+	fold := func(r rune) rune {
+		if r > unicode.MaxASCII {
+			return r
+		}
+		return unicode.ToLower(r)
+	}
+	return strings.Map(fold, strings.TrimSpace(a)) == strings.Map(fold, strings.TrimSpace(b))
+}
+
 func valueOf[T any](given *T) (value T) {
 	take(&value, given)
 	return value

@@ -8,6 +8,7 @@ import (
 	"context"
 	"log/slog"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -80,6 +81,11 @@ func (s *Service) Types() []notify.Type {
 	return slices.DeleteFunc(notify.Types(), func(kind notify.Type) bool { return kind.Has("to") && s.cfg.Mail == nil })
 }
 
+// Team returns a team with the caller's role in it, provided that this allows action.
+func (s *Service) Team(ctx context.Context, who access.Principal, action access.Action, teamName string) (access.TeamRole, error) {
+	return s.cfg.Access.AuthorizeTeamRole(ctx, who, action, teamName)
+}
+
 // List returns a team's channels by name, to any member.
 func (s *Service) List(ctx context.Context, who access.Principal, teamName string) ([]Channel, error) {
 	team, err := s.cfg.Access.AuthorizeTeam(ctx, who, access.Read, teamName)
@@ -129,7 +135,7 @@ func list(narrowed *gorm.DB, team models.Team) ([]Channel, error) {
 }
 
 func find(db *gorm.DB, team models.Team, name string) (record models.Channel, err error) {
-	err = db.Limit(1).Find(&record, "team_id = ? AND name = ?", team.ID, name).Error
+	err = db.Limit(1).Find(&record, "team_id = ? AND name = ?", team.ID, strings.TrimSpace(name)).Error
 	if err == nil && record.ID == 0 {
 		err = noChannel(team, name)
 	}

@@ -61,7 +61,7 @@ func (m Message) digest(shown int) digest {
 	d := digest{firing: firing > 0, note: oneLine(m.Note, 500), links: m.Rule.links()}
 	d.title = fmt.Sprintf("%s: %s", strings.ToUpper(status(d.firing)), oneLine(m.Rule.Name, 200))
 	if len(m.Alerts) > 1 {
-		d.title += ", " + tally(firing, resolved)
+		d.title += ", " + Tally(firing, resolved)
 	}
 	d.title += fmt.Sprintf(" (%s, %s)", oneLine(m.Rule.Severity, 20), oneLine(m.Rule.Team, 100))
 	for _, alert := range m.Alerts[:shown] {
@@ -85,7 +85,7 @@ func (d digest) within(room room, all []Alert) digest {
 		}
 	}
 	if rest := (Message{Alerts: all[len(d.entries):]}); len(rest.Alerts) > 0 {
-		d.more = fmt.Sprintf("And %d more: %s.", len(rest.Alerts), tally(rest.Count()))
+		d.more = fmt.Sprintf("And %d more: %s.", len(rest.Alerts), Tally(rest.Count()))
 	}
 	if room.links == 0 {
 		d.links = nil
@@ -93,7 +93,8 @@ func (d digest) within(room room, all []Alert) digest {
 	return d
 }
 
-func tally(firing, resolved int) string {
+// Tally is such as "2 firing and 1 resolved".
+func Tally(firing, resolved int) string {
 	switch {
 	case resolved == 0:
 		return fmt.Sprintf("%d firing", firing)

@@ -68,7 +68,7 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 		Forget: []func(context.Context, int64) error{use.Alerts.ForgetLines},
 	})
 	use.Tables = tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Sharing: use.Sharing, Now: now})
-	use.Manifest = manifest.New(manifest.Config{Access: control, Tables: use.Tables, Sharing: use.Sharing, Cost: use.Cost})
+	use.Manifest = manifest.New(manifest.Config{Access: control, Channels: use.Channels, Tables: use.Tables, Sharing: use.Sharing, Cost: use.Cost})
 	if use.Syslog, err = s.wireSyslog(ctx, meta, control, use.Ingest, secret); err != nil {
 		return portal, err
 	}

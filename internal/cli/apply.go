@@ -83,9 +83,10 @@ func (a *Apply) read(stdin io.Reader) (text []byte, err error) {
 
 // send prints the file's mistakes as a compiler does, so that editors can jump to them.
 func (a *Apply) send(ctx context.Context, c *client, step, planID string, text []byte, stderr io.Writer) (manifest.Plan, error) {
+	text, contentType := withVariables(text)
 	response, body, err := c.fetch(ctx, call{
 		method: http.MethodPost, path: "/as-code/" + step, query: url.Values{"prune": {strconv.FormatBool(a.Prune)}, "plan": {planID}},
-		header: http.Header{"Content-Type": {yamlType}}, body: io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text))),
+		header: http.Header{"Content-Type": {contentType}}, body: io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text))),
 	})
 	if err != nil {
 		return manifest.Plan{}, err

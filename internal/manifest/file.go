@@ -8,8 +8,9 @@ import (
 
 // File is all of a team that a file describes. Its keys are those of the API.
 type File struct {
-	Team   string  `yaml:"team"`
-	Tables []Table `yaml:"tables"`
+	Team     string    `yaml:"team"`
+	Tables   []Table   `yaml:"tables"`
+	Channels []Channel `yaml:"channels,omitempty"`
 }
 
 // Text is the file as people keep it.

@@ -83,13 +83,14 @@ type planner struct {
 	owner
 	*source
 	prune           bool
+	variables       map[string]string
 	present, wanted File
 	changes         []Change
 	notes           []string
 }
 
 func (s *Service) planner(ctx context.Context, who access.Principal, req Request) (p *planner, err error) {
-	p = &planner{prune: req.Prune, changes: []Change{}, notes: []string{}}
+	p = &planner{prune: req.Prune, variables: req.Variables, changes: []Change{}, notes: []string{}}
 	if _, err := s.cfg.Access.AuthorizeUser(ctx, who); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/logbay/logbay/alerting/channels"
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/cost"
 	"github.com/logbay/logbay/internal/fault"
@@ -17,10 +18,11 @@ import (
 
 // Config is what a Service needs.
 type Config struct {
-	Access  *access.Control
-	Tables  *tables.Service
-	Sharing *sharing.Service
-	Cost    *cost.Service
+	Access   *access.Control
+	Tables   *tables.Service
+	Sharing  *sharing.Service
+	Cost     *cost.Service
+	Channels *channels.Service
 }
 
 // Service holds the package's use cases.
@@ -43,7 +45,11 @@ type kind struct {
 
 // kinds come after those that they depend on.
 func kinds() []kind {
-	return []kind{{readTables, planTables}, {readGrants, planGrants}, {readLimits, planLimits}}
+	return []kind{
+		{readTables, planTables}, {readGrants, planGrants}, {readLimits, planLimits},
+		{readChannels, planChannels},
+		{func(context.Context, owner, *File) error { return nil }, planUnlistedChannels},
+	}
 }
 
 // owner is a caller who manages a team, with the use cases that they may call.
@@ -57,12 +63,17 @@ type owner struct {
 type Request struct {
 	// Team, if set, must be the one that the file names.
 	Team string `param:"team"`
-	// Prune drops the team's tables that the file leaves out.
+	// Prune drops the team's objects that the file leaves out.
 	Prune bool `query:"prune" form:"prune"`
 	// Plan is the ID of the Plan that was shown. Only Apply needs it.
 	Plan string `query:"plan" form:"plan"`
 	Text string `form:"text"`
+	// Variables fill ${NAME} in secrets.
+	Variables map[string]string
 }
+
+// FilePart names the file among the parts of a body that also holds variables. No variable can have this name.
+const FilePart = "file.yaml"
 
 // Get writes the file that matches a team as it is. It is for owners.
 func (s *Service) Get(ctx context.Context, who access.Principal, team string) (File, error) {
