@@ -19,6 +19,7 @@ func probesByRoute() map[string][]probe {
 	}
 	for _, more := range []map[string][]probe{
 		syslogProbes(),
+		protocolProbes(),
 		entranceProbes(), userProbes(), teamProbes(), tableProbes(), readProbes(), lifecycleProbes(),
 		savedProbes(), sharingProbes(), costProbes(), oversightProbes(), alertProbes(), channelProbes(),
 	} {

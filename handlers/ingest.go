@@ -6,8 +6,14 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/logbay/logbay/handlers/intake"
 	"github.com/logbay/logbay/internal/ingest"
 )
+
+// Intake returns the handlers of other systems' protocols.
+func (h *Handlers) Intake() *intake.Handlers {
+	return &intake.Handlers{Accounts: h.accounts, Ingest: h.ingest, Explain: h.explain}
+}
 
 // Ingest streams the body into a table. Nothing here may ask for a form value:
 // curl calls a log file a form, and parsing it as one would eat it.

@@ -24,6 +24,7 @@ const (
 	signedIn routeKind = iota // needs a user or a token; its use case decides the rest
 	open                      // needs nobody
 	streamed                  // as signedIn, and the body may be of any size
+	shipped                   // another system's protocol, whose handler checks the token and limits the body
 )
 
 // These keep a row of the table to one short line.
@@ -48,10 +49,10 @@ func Routes() []Route {
 
 func (r Route) register(e *echo.Echo, h *handlers.Handlers) {
 	var guards []echo.MiddlewareFunc
-	if r.kind != open {
+	if r.kind != open && r.kind != shipped {
 		guards = append(guards, requireCaller)
 	}
-	if r.kind != streamed {
+	if r.kind != streamed && r.kind != shipped {
 		guards = append(guards, limitBody)
 	}
 	methods := []string{r.Method}

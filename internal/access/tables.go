@@ -10,6 +10,9 @@ import (
 	"github.com/logbay/logbay/models"
 )
 
+// OwnTable stands for the name of the one table that an ingest token or a source can write to.
+const OwnTable = ""
+
 // question asks for a caller's Grant on one table. That costs the same however many others they may use.
 type question struct {
 	who   Principal
@@ -47,6 +50,11 @@ func (c *Control) loadGrant(ctx context.Context, q question) (Grant, error) {
 	}
 	grants, err := load(ctx, q)
 	grant, found := grants[q.table]
+	if q.table == OwnTable && q.who.onlyWrites() {
+		for _, only := range grants {
+			grant, found = only, only.tableID != 0
+		}
+	}
 	if err == nil && !found {
 		err = noTable(q.table)
 	}

@@ -21,6 +21,7 @@ type Options struct {
 	Lines       int           `default:"10000000" help:"How many lines to send. They cover 24 hours."`
 	Seed        uint64        `default:"1" help:"The seed of the lines."`
 	Shape       string        `default:"services" enum:"services,cluster" help:"Structured lines (services) or free text (cluster)."`
+	Only        string        `default:"" enum:",protocols" placeholder:"PART" help:"Run another part in place of the usual run: protocols, which sends a quarter of the lines each as _bulk, OTLP and the two forms of Loki."`
 	Dir         string        `type:"path" placeholder:"SCRATCH" help:"Where to make the run's folder, which needs 600 bytes a line. The default is the system's temporary folder."`
 	Settle      time.Duration `default:"75s" help:"How long Logbay's data folder must keep its size to count as settled. Under 75s, it still holds merged-away parts."`
 	Keep        bool          `help:"Keep the run's folder, for --reuse."`
@@ -33,6 +34,9 @@ type Options struct {
 func Run(ctx context.Context, o Options, out io.Writer, progress *log.Logger) error {
 	if o.AlertRules > 0 {
 		return runAlerts(ctx, o, out, progress)
+	}
+	if o.Only == "protocols" {
+		return runProtocols(ctx, o, out, progress)
 	}
 	data, err := prepare(ctx, o, progress)
 	if data.dir != "" && o.Reuse == "" {

@@ -64,3 +64,13 @@ func TestAlerts(t *testing.T) {
 	assert.Contains(t, out.String(), "to the webhook, with a rule every 1 s | at most")
 	assert.Contains(t, out.String(), "| stored over 5 s after their window's end |")
 }
+
+// The run is void unless every line of every protocol is found.
+func TestRunProtocols(t *testing.T) {
+	executable, err := os.Executable()
+	require.NoError(t, err)
+	var out strings.Builder
+	o := bench.Options{Logbay: executable, Dir: t.TempDir(), Shape: "services", Only: "protocols"}
+	require.NoError(t, bench.Run(t.Context(), o, &out, log.New(t.Output(), "", 0)))
+	assert.Regexp(t, "(?s)_bulk` \\| [1-9].*OTLP.*Loki, protobuf.*Loki, JSON", out.String())
+}

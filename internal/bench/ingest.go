@@ -43,18 +43,30 @@ type ingestFigures struct {
 // waits until the data folder has kept its size for settle.
 func measureIngest(ctx context.Context, system ingester, data dataset, settle time.Duration, progress *log.Logger) (ingestFigures, error) {
 	var f ingestFigures
+	var err error
+	if f.linesPerSecond, err = timeIngest(ctx, system, data); err != nil {
+		return f, err
+	}
+	f.memory, f.childMemory = system.peakMemory()
+
+	progress.Printf("%.0f lines a second; waiting for merges to settle", f.linesPerSecond)
+	f.disk, err = settledSize(ctx, system.diskBytes, settle)
+	return f, err
+}
+
+func timeIngest(ctx context.Context, system ingester, data dataset) (linesPerSecond float64, err error) {
 	input, err := os.Open(filepath.Join(data.dir, inputFile))
 	if err != nil {
-		return f, err
+		return 0, err
 	}
 	defer input.Close()
 	if err := system.prepare(ctx); err != nil {
-		return f, err
+		return 0, err
 	}
 
 	started := time.Now()
 	if err := sendAll(ctx, system, input, data.bodies); err != nil {
-		return f, err
+		return 0, err
 	}
 	var found int
 	err = poll(ctx, pollInterval, searchableWait, func() (done bool, err error) {
@@ -65,14 +77,9 @@ func measureIngest(ctx context.Context, system ingester, data dataset, settle ti
 		err = fmt.Errorf("%w: %d lines were sent, but %d are found", errVoid, data.Lines, found)
 	}
 	if err != nil {
-		return f, err
+		return 0, err
 	}
-	f.linesPerSecond = float64(data.Lines) / time.Since(started).Seconds()
-	f.memory, f.childMemory = system.peakMemory()
-
-	progress.Printf("%.0f lines a second; waiting for merges to settle", f.linesPerSecond)
-	f.disk, err = settledSize(ctx, system.diskBytes, settle)
-	return f, err
+	return float64(data.Lines) / time.Since(started).Seconds(), nil
 }
 
 func sendAll(ctx context.Context, system ingester, input io.ReaderAt, bodies []section) error {

@@ -48,9 +48,14 @@ func (*peer) prepare(context.Context) error { return nil }
 func (p *peer) send(ctx context.Context, lines io.Reader) error {
 	_, err := p.do(ctx, request{
 		method: http.MethodPost, path: "/insert/jsonline", contentType: "application/stream+json", body: lines,
-		query: url.Values{"_time_field": {"timestamp"}, "_msg_field": {"message"}, "_stream_fields": {"service"}},
+		query: peerFields(),
 	})
 	return err
+}
+
+// peerFields tells the peer which keys of a JSON line are its time, its message and its stream.
+func peerFields() url.Values {
+	return url.Values{"_time_field": {"timestamp"}, "_msg_field": {"message"}, "_stream_fields": {"service"}}
 }
 
 // searchable flushes first, so that the peer is not charged for waiting on its timer.

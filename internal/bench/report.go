@@ -22,13 +22,17 @@ type report struct {
 	explorer []explorerFigure
 }
 
-func (r report) markdown() string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "## %s lines of the %s shape\n\n- Input: seed %d, %s over 24 hours.\n- Hardware: %s.\n",
+func (r report) writeHead(out *strings.Builder) {
+	fmt.Fprintf(out, "## %s lines of the %s shape\n\n- Input: seed %d, %s over 24 hours.\n- Hardware: %s.\n",
 		humanize.Comma(int64(r.data.Lines)), r.data.Shape, r.data.Seed, mebibytes(r.data.Bytes), hardware())
 	if r.peerVersion != "" {
-		fmt.Fprintf(&out, "- Peer: VictoriaLogs %s. A ratio above 1 favours Logbay, except for disk.\n", r.peerVersion)
+		fmt.Fprintf(out, "- Peer: VictoriaLogs %s. A ratio above 1 favours Logbay, except for disk.\n", r.peerVersion)
 	}
+}
+
+func (r report) markdown() string {
+	var out strings.Builder
+	r.writeHead(&out)
 	if len(r.ingest) > 0 {
 		r.writeTable(&out, "Ingest and disk", r.ingestRows())
 	}

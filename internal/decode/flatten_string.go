@@ -53,7 +53,7 @@ func (f *flattener) copyString(asJSON bool) bool {
 			if !ok {
 				return false
 			}
-			f.addRune(char, asJSON)
+			f.arena.addRune(char, asJSON)
 		default:
 			for f.at < len(f.source) && f.source[f.at] >= utf8.RuneSelf {
 				f.at++
@@ -63,14 +63,14 @@ func (f *flattener) copyString(asJSON bool) bool {
 	}
 }
 
-func (f *flattener) addRune(char rune, asJSON bool) {
+func (a *arena) addRune(char rune, asJSON bool) {
 	if !asJSON || char >= ' ' && char != '"' && char != '\\' {
-		f.arena = utf8.AppendRune(f.arena, char)
+		*a = utf8.AppendRune(*a, char)
 	} else if i := strings.IndexRune(escapedBytes, char); i >= 0 {
-		f.arena = append(f.arena, '\\', escapeLetters[i])
+		*a = append(*a, '\\', escapeLetters[i])
 	} else {
 		const hex = "0123456789abcdef"
-		f.arena = append(f.arena, '\\', 'u', '0', '0', hex[char>>4], hex[char&15])
+		*a = append(*a, '\\', 'u', '0', '0', hex[char>>4], hex[char&15])
 	}
 }
 

@@ -27,20 +27,24 @@ func FuzzRead(f *testing.F) {
 			_, _ = decode.Read(strings.NewReader(body), decode.Options{ContentType: contentType}, func(line *decode.Line) error {
 				require.GreaterOrEqual(t, line.Number, previous)
 				previous = line.Number
-				rec := line.Record
-				require.GreaterOrEqual(t, rec.Time, int64(0))
-				texts := []string{line.Rejected, rec.Message, rec.Level, rec.Domain, rec.Host}
-				names := []string{"", "_id", "_table", "timestamp", "message", "level", "domain", "host"}
-				for _, field := range rec.Fields {
-					require.NotContains(t, names, field.Name)
-					require.True(t, field.Kind != record.Array || json.Valid([]byte(field.Text)), field.Text)
-					names, texts = append(names, field.Name), append(texts, field.Name, field.Text)
-				}
-				require.True(t, utf8.ValidString(strings.Join(texts, " ")), "%q", texts)
+				requireSound(t, line)
 				return nil
 			})
 		}
 	})
+}
+
+func requireSound(t *testing.T, line *decode.Line) {
+	rec := line.Record
+	require.GreaterOrEqual(t, rec.Time, int64(0))
+	texts := []string{line.Rejected, rec.Message, rec.Level, rec.Domain, rec.Host}
+	names := []string{"", "_id", "_table", "timestamp", "message", "level", "domain", "host"}
+	for _, field := range rec.Fields {
+		require.NotContains(t, names, field.Name)
+		require.True(t, field.Kind != record.Array || json.Valid([]byte(field.Text)), field.Text)
+		names, texts = append(names, field.Name), append(texts, field.Name, field.Text)
+	}
+	require.True(t, utf8.ValidString(strings.Join(texts, " ")), "%q", texts)
 }
 
 // FuzzJSONValue holds the parser to encoding/json: both accept the same values, and read them alike.

@@ -27,7 +27,7 @@ func (b block) batch(arrival int64) catalog.Batch {
 			batch.Days.Add(c.lines[i].time)
 		}
 		batch.Fields = append(batch.Fields, b.customFields(c)...)
-		if c.claim != nil {
+		if c.claim != nil && c.claim.Key != "" {
 			claim := *c.claim
 			claim.Runs, claim.Arrival = slices.Clone(claim.Runs), c.arrival
 			for i := range claim.Runs {

@@ -56,7 +56,12 @@ type repeat struct {
 	// total is the number of lines in the whole request, once some try has read to its end.
 	total         int64
 	totalRecorded bool
+	// written holds the claims of this try's chunks that are on disk.
+	written []models.Claim
 }
+
+// isResend reports whether r follows a Whole request, whose claims are kept in memory and not in the ledger.
+func (r *repeat) isResend() bool { return r != nil && r.key == "" }
 
 // newRepeat takes the parameters that decide what the lines become, and so are part of the request.
 func newRepeat(key string, earlier []models.Claim, parameters ...string) *repeat {

@@ -27,6 +27,11 @@ type Request struct {
 	Decode Decoder
 	// Via names the way in, such as elasticsearch or kafka. It is empty for Logbay's own call.
 	Via string
+	// Whole is for a shipper's batch, which has no IdempotencyKey. It is read into memory before any of it is stored.
+	// If it then fails, is over a quota in part or loses its sender, the same body stores only the missing lines next time.
+	Whole bool
+	// Length is that of a Whole body as it is sent, or 0 if that is not known.
+	Length int64
 }
 
 // Decoder calls emit for each line of a body, which has been decompressed, as decode.Read does.
@@ -39,6 +44,8 @@ type Result struct {
 	// Errors holds the first MaxErrors rejections.
 	Errors   []LineError `json:"errors"`
 	Warnings []string    `json:"warnings"`
+	// RejectedLines holds the numbers of all the rejected lines of a Whole request.
+	RejectedLines []int `json:"-"`
 	// Oldest and Newest are the times of the accepted lines, if there are any.
 	Oldest time.Time `json:"oldest,omitzero"`
 	Newest time.Time `json:"newest,omitzero"`

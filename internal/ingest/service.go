@@ -35,6 +35,7 @@ type Service struct {
 	cfg       Config
 	admission *admission
 	keys      keyLocks
+	resends   *resends
 	writers   sync.Map // table id to *writer
 	refusals  sync.Map // table id to time.Time
 	chunks    chunkStore
@@ -43,7 +44,7 @@ type Service struct {
 
 // New returns a Service.
 func New(cfg Config) *Service {
-	s := &Service{cfg: cfg, admission: newAdmission(max(cfg.Memory, MinMemory))}
+	s := &Service{cfg: cfg, admission: newAdmission(max(cfg.Memory, MinMemory)), resends: newResends()}
 	s.chunks.memory = s.admission.bytes
 	return s
 }
@@ -106,16 +107,23 @@ func (s *Service) store(ctx context.Context, grant access.Grant, req Request) (R
 		}
 	}
 	if err := s.receive(ctx, req, options, u); err != nil {
-		return Result{}, notePartial(err, u.written)
+		return Result{}, notePartial(err, u)
 	}
 	return u.result, nil
 }
 
-func (s *Service) receive(ctx context.Context, req Request, options decode.Options, u *upload) error {
-	admitted, err := s.admission.admit(ctx, req.Body, req.ContentEncoding)
+func (s *Service) receive(ctx context.Context, req Request, options decode.Options, u *upload) (failure error) {
+	admitted, err := s.admission.admitRequest(ctx, req)
 	defer admitted.release()
 	if err != nil {
 		return err
+	}
+	if req.Whole {
+		end, err := s.resume(ctx, admitted.plain.(decode.Held), options.Domain, u)
+		if err != nil {
+			return err
+		}
+		defer func() { end(failure) }()
 	}
 	defer u.abandon()
 	warnings, err := read(ctx, admitted, req.Decode, options, u)
@@ -139,13 +147,13 @@ func read(ctx context.Context, admitted *ticket, decoder Decoder, options decode
 	return decoder(body, options, u.add)
 }
 
-func notePartial(err error, written int) error {
-	if written == 0 {
+func notePartial(err error, u *upload) error {
+	if u.written == 0 || u.repeat.isResend() {
 		return err
 	}
 	cause := fault.From(err)
 	partial := fault.Wrap(err, cause.Code, "%s", cause.Message)
-	partial.Message += fmt.Sprintf(" %d lines were stored before that; a repeat with the same Idempotency-Key stores only the rest.", written)
+	partial.Message += fmt.Sprintf(" %d lines were stored before that; a repeat with the same Idempotency-Key stores only the rest.", u.written)
 	return partial
 }
 

@@ -101,6 +101,9 @@ func (u *upload) cover(nanos int64) {
 }
 
 func (u *upload) reject(number int, reason func() string) {
+	if u.repeat.isResend() {
+		u.result.RejectedLines = append(u.result.RejectedLines, number)
+	}
 	if u.result.Rejected++; len(u.result.Errors) < MaxErrors {
 		u.result.Errors = append(u.result.Errors, LineError{Line: number, Reason: reason()})
 	}
@@ -192,6 +195,9 @@ func (u *upload) outcome(c *chunk) error {
 	if err == nil {
 		u.written += len(c.lines)
 		u.cover(c.arrival)
+		if u.repeat.isResend() {
+			u.repeat.written = append(u.repeat.written, *c.claim)
+		}
 	}
 	return err
 }
@@ -229,7 +235,7 @@ func (u *upload) finish(ctx context.Context) error {
 		refused.RetryAfter = u.tally.allowance.RetryAfter()
 		return refused
 	}
-	if u.repeat != nil && !u.repeat.totalRecorded && u.result.Accepted > 0 {
+	if u.repeat != nil && !u.repeat.isResend() && !u.repeat.totalRecorded && u.result.Accepted > 0 {
 		if err := u.writer.catalog.EndClaims(ctx, u.table.ID, u.repeat.key, u.repeat.total); err != nil {
 			return err
 		}
