@@ -39,14 +39,14 @@ func TestMain(m *testing.M) {
 
 // installation is a data folder and a port, and the logbay serve that has them now.
 type installation struct {
-	t             *testing.T
+	t             testing.TB
 	data, address string
 	env           []string
 	process       *exec.Cmd
 	output        string
 }
 
-func install(t *testing.T, env ...string) *installation {
+func install(t testing.TB, env ...string) *installation {
 	_, err := engine.FindLibrary(t.Context(), "", nil) // so that no start below waits for the download
 	require.NoError(t, err)
 	// Below the ports that outgoing connections get, so that none takes it between two starts.
@@ -59,7 +59,7 @@ func install(t *testing.T, env ...string) *installation {
 	}
 }
 
-func withTable(t *testing.T, env ...string) (*installation, apptest.Client) {
+func withTable(t testing.TB, env ...string) (*installation, apptest.Client) {
 	in := install(t, append(env, "LOGBAY_ADMIN_EMAIL="+apptest.AdminEmail, "LOGBAY_ADMIN_PASSWORD="+apptest.Password)...)
 	in.start()
 	admin := apptest.SignIn(t, "http://"+in.address, apptest.AdminEmail)

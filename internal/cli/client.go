@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/follow"
 )
 
 // answerTimeout is longer than the server lets any query or write take.
@@ -41,6 +42,7 @@ func newClient(address, token string) (*client, error) {
 			DialContext:           (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
 			TLSHandshakeTimeout:   10 * time.Second,
 			ResponseHeaderTimeout: answerTimeout,
+			MaxIdleConnsPerHost:   follow.Senders,
 			IdleConnTimeout:       30 * time.Second,
 		},
 		// Following one would hand the token or the password to another address.

@@ -35,15 +35,15 @@ type Send struct {
 	Zone       string        `name:"tz" help:"The zone of times that name none, as Europe/Berlin or +05:45. The default is this machine's."`
 	Format     string        `default:"auto" help:"auto goes by name and content; json and csv say what the input is; none makes each line one message, as it is."`
 	RetryFor   time.Duration `default:"5m" help:"How long to keep trying a batch while the server is busy or away, and lines that a quota refused."`
+	Host       string        `help:"The host of lines that name none. The default is this machine's name."`
+	Follow     bool          `help:"Keep running, and send lines as they are written. Files may be quoted patterns, with * and **."`
+	State      string        `type:"path" placeholder:"FOLDER" help:"Where --follow keeps its positions. The default is under ~/.local/state/logbay."`
+	Exclude    []string      `placeholder:"PATTERN" sep:"none" help:"Files that --follow leaves out, by path or by name. It can be repeated."`
 	Files      []string      `arg:"" optional:"" name:"file" help:"Files, which may be gzip, zstd or bzip2. None, or -, is standard input."`
 }
 
 // Run sends the inputs one after another, and fails if any line was not stored.
 func (s *Send) Run(ctx context.Context, streams Streams) error {
-	inputs, err := findInputs(s.Files)
-	if err != nil {
-		return err
-	}
 	zone := cmp.Or(s.Zone, localZone())
 	if _, err := record.ParseZone(zone); err != nil {
 		return err
@@ -57,10 +57,18 @@ func (s *Send) Run(ctx context.Context, streams Streams) error {
 		return err
 	}
 	host, _ := os.Hostname() // without one, the lines have no host
-	run := &sender{
-		Send: s, client: c, stdin: streams.Stdin, contentType: contentType, report: newReport(streams),
-		query: url.Values{"domain": {s.Domain}, "tz": {zone}, "format": {format}, "default_host": {host}},
+	query := url.Values{"domain": {s.Domain}, "tz": {zone}, "format": {format}, "default_host": {cmp.Or(s.Host, host)}}
+	if s.Follow {
+		return s.follow(ctx, streams, c, contentType, query)
 	}
+	if len(s.Exclude) > 0 {
+		return fault.New(fault.Invalid, "--exclude works only with --follow. Name just the files to send.")
+	}
+	inputs, err := findInputs(s.Files)
+	if err != nil {
+		return err
+	}
+	run := &sender{Send: s, client: c, stdin: streams.Stdin, contentType: contentType, report: newReport(streams), query: query}
 	for _, in := range inputs {
 		if err = run.send(ctx, in); err != nil {
 			err = inInput(in, err)
@@ -75,11 +83,14 @@ func (s *Send) Run(ctx context.Context, streams Streams) error {
 
 // inInput names the input in the message itself, which is all that is shown of a fault.
 func inInput(in input, err error) error {
-	message := err.Error()
+	return fault.New(fault.Invalid, "%s: %s", in, messageOf(err))
+}
+
+func messageOf(err error) string {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
-		message = known.Message
+		return known.Message
 	}
-	return fault.New(fault.Invalid, "%s: %s", in, message)
+	return err.Error()
 }
 
 // reading returns the server's format, and the content type unless the input decides that.
