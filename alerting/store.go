@@ -56,10 +56,17 @@ func (a *announcer) store(tx *gorm.DB, outbox *channels.Service) error {
 	}
 	for _, each := range a.notices {
 		messages := a.messages(each)
-		for _, channel := range slices.Sorted(maps.Keys(messages)) {
-			message := messages[channel]
+		for left := slices.Sorted(maps.Keys(messages)); len(left) > 0; {
+			// Channels that are told the same share one message, so one that is also another's fallback gets it once.
+			message, alike := messages[left[0]], []int64{}
+			left = slices.DeleteFunc(left, func(channel int64) (same bool) {
+				if same = reflect.DeepEqual(messages[channel], message); same {
+					alike = append(alike, channel)
+				}
+				return same
+			})
 			for message.Alerts = range slices.Chunk(message.Alerts, MaxAlerts) {
-				if err := outbox.Enqueue(tx, []int64{channel}, message); err != nil {
+				if err := outbox.Enqueue(tx, alike, message); err != nil {
 					return err
 				}
 			}

@@ -15,6 +15,8 @@ const (
 	RenewEvery = 10 * time.Second
 	// idleLook is how long the queue is left alone when nothing is due and nobody calls Wake.
 	idleLook = time.Second
+	// stopGrace lets a try end, since a chat would show its repeat as a second message.
+	stopGrace = 3 * time.Second
 	// reminder stands in the place of a delivery's id for telling a channel again what fires.
 	reminder = 0
 )
@@ -26,24 +28,27 @@ func (s *Service) Renew(context.Context, time.Time) error {
 	return nil
 }
 
-// Start delivers in the background until stop is called. A try that stop cuts short is repeated after the next start.
+// Start delivers in the background until stop is called. A try that outlasts stopGrace is cut short, and repeated after the next start.
 func (s *Service) Start() (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
-	d := &dispatcher{Service: s, lines: map[int64]*line{}, ended: make(chan ending)}
+	d := &dispatcher{Service: s, lines: map[int64]*line{}, ended: make(chan ending), stopping: make(chan struct{})}
 	d.running.Go(func() { d.run(ctx) })
-	return func() {
-		cancel()
+	return sync.OnceFunc(func() {
+		defer cancel()
+		defer time.AfterFunc(stopGrace, cancel).Stop()
+		close(d.stopping)
 		d.running.Wait()
 		s.sender.Close()
-	}
+	})
 }
 
 // dispatcher decides what is sent when. Each channel has its own share of senders, so none can hold up another.
 type dispatcher struct {
 	*Service
-	lines   map[int64]*line
-	ended   chan ending
-	running sync.WaitGroup
+	lines    map[int64]*line
+	ended    chan ending
+	stopping chan struct{}
+	running  sync.WaitGroup
 }
 
 // line is the traffic to one channel.
@@ -65,13 +70,14 @@ type ending struct {
 }
 
 func (d *dispatcher) run(ctx context.Context) {
-	for ctx.Err() == nil {
+	for {
 		wait, err := d.startWhatIsDue(ctx)
 		if err != nil && ctx.Err() == nil {
 			d.cfg.Log.Error("the queue of notifications could not be read", "err", err)
 		}
 		select {
-		case <-ctx.Done():
+		case <-d.stopping:
+			return
 		case <-d.wake:
 		case <-time.After(wait):
 		case end := <-d.ended:
@@ -156,6 +162,6 @@ func (d *dispatcher) work(ctx context.Context, channelID int64, end ending) {
 	}
 	select {
 	case d.ended <- end:
-	case <-ctx.Done():
+	case <-d.stopping:
 	}
 }

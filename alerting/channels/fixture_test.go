@@ -32,7 +32,7 @@ const (
 // fixture is a running Service with one team, whose clock a test can move.
 type fixture struct {
 	*channels.Service
-	t     *testing.T
+	t     testing.TB
 	cfg   channels.Config
 	admin access.Principal
 	ahead atomic.Int64
@@ -44,7 +44,7 @@ func newFixture(t *testing.T) *fixture {
 	return fixtureOn(t, metadbtest.New(t))
 }
 
-func fixtureOn(t *testing.T, db *metadb.DB) *fixture {
+func fixtureOn(t testing.TB, db *metadb.DB) *fixture {
 	f := &fixture{t: t, admin: access.User(1), stop: func() {}}
 	now := func() time.Time { return time.Now().Add(time.Duration(f.ahead.Load())) }
 	control, err := access.New(db, now)
@@ -164,7 +164,7 @@ func newReceiver(t *testing.T, status int) *receiver {
 	return r
 }
 
-func serve(t *testing.T, handle http.HandlerFunc) string {
+func serve(t testing.TB, handle http.HandlerFunc) string {
 	server := httptest.NewServer(handle)
 	t.Cleanup(server.Close)
 	return server.URL

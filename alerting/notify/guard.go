@@ -1,8 +1,12 @@
 package notify
 
 import (
+	"context"
+	"errors"
+	"net"
 	"net/netip"
 	"slices"
+	"sync/atomic"
 	"syscall"
 
 	"code.dny.dev/ssrf"
@@ -25,11 +29,21 @@ func (g Guard) Check(address netip.Addr) error {
 		address, netip.PrefixFrom(address, address.BitLen()))
 }
 
-// control sees the very address that is dialled, so a name cannot resolve to one for the check and another for the connection.
-func (g Guard) control(_, address string, _ syscall.RawConn) error {
-	dialled, err := netip.ParseAddrPort(address)
-	if err != nil {
+// dial judges the very address that is dialled, so a name cannot resolve to one for the check and another for the connection.
+func (g Guard) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	var passed atomic.Bool
+	dialer := net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
+		dialled, err := netip.ParseAddrPort(address)
+		if err == nil {
+			err = g.Check(dialled.Addr())
+		}
+		passed.CompareAndSwap(false, err == nil)
 		return err
+	}}
+	connection, err := dialer.DialContext(ctx, network, address)
+	// Go reports only the first address of a name. If another was allowed, the receiver is merely down.
+	if _, refused := errors.AsType[*Failure](err); refused && passed.Load() {
+		return nil, errors.New("no allowed address answered")
 	}
-	return g.Check(dialled.Addr())
+	return connection, err
 }

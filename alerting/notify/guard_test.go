@@ -3,6 +3,7 @@ package notify_test
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"net/netip"
 	"strings"
 	"testing"
@@ -44,6 +45,13 @@ func TestNoTypeReachesLoopbackUnlessItIsAllowed(t *testing.T) {
 		assert.Len(t, receiver.all(), before)
 		assert.Nil(t, notify.NewSender(loopback(), nil, portal).Send(t.Context(), to, &notify.Delivery{Message: message(1, 0)}), kind.Name)
 	}
+}
+
+func TestAReceiverThatIsDownIsTriedAgainThoughItsNameHasARefusedAddressToo(t *testing.T) {
+	receiver := httptest.NewServer(nil)
+	receiver.Close()
+	failure := send(t, target("webhook", strings.Replace(receiver.URL, "127.0.0.1", "localhost", 1), ""), message(1, 0))
+	assert.False(t, failure.Permanent, failure.Reason)
 }
 
 func TestARedirectIsNotFollowed(t *testing.T) {

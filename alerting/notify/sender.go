@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"strconv"
 	"time"
@@ -36,7 +35,7 @@ func NewSender(guard Guard, mailer *mail.Mailer, publicURL string) *Sender {
 		Timeout: requestTime,
 		// No proxy: the guard would see its address, and not the receiver's.
 		Transport: &http.Transport{
-			DialContext: (&net.Dialer{Control: guard.control}).DialContext, ForceAttemptHTTP2: true,
+			DialContext: guard.dial, ForceAttemptHTTP2: true,
 			MaxIdleConnsPerHost: 8, IdleConnTimeout: 30 * time.Second, MaxResponseHeaderBytes: maxAnswerBytes,
 		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },

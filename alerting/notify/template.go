@@ -25,9 +25,15 @@ func fill(text, contentType string, data webhookBody) ([]byte, error) {
 		return nil, fault.InField("template", "A template can be %d bytes long at most.", maxTemplateBytes)
 	}
 	var body boundedBuffer
-	parsed, err := template.New("body").Option("missingkey=zero").Funcs(template.FuncMap{
-		"json": func(value any) string { return string(encode(value)) }, "escape": escaper(contentType),
-	}).Parse(text)
+	contentType = strings.ToLower(contentType)
+	escape, isJSON := escaper(contentType), strings.Contains(contentType, "json")
+	asJSON := func(value any) string {
+		if isJSON {
+			return string(encode(value))
+		}
+		return escape(string(encode(value)))
+	}
+	parsed, err := template.New("body").Option("missingkey=zero").Funcs(template.FuncMap{"json": asJSON, "escape": escape}).Parse(text)
 	if err == nil {
 		err = confine(parsed)
 	}
@@ -37,7 +43,7 @@ func fill(text, contentType string, data webhookBody) ([]byte, error) {
 	if err != nil {
 		return nil, fault.InField("template", "The template cannot be used: %s.", oneLine(strings.TrimPrefix(err.Error(), "template: "), 300))
 	}
-	if strings.Contains(contentType, "json") && !json.Valid(body.Bytes()) {
+	if isJSON && !json.Valid(body.Bytes()) {
 		return nil, fault.InField("template", `The template does not give valid JSON. Put text in quotes, as in {"text": "{{.Status}}"}, or set the header Content-Type.`)
 	}
 	return body.Bytes(), nil

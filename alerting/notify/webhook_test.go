@@ -82,11 +82,11 @@ func TestLogTextCannotAddToATemplatesStructure(t *testing.T) {
 		"text": "web-0 2027-01-04T10:00:00Z " + hostile + "; web-1 2027-01-04T10:00:00Z ", "labels": map[string]any{"alertname": "Errors"}, "count": 2.0, "status": "firing",
 	}, body)
 
-	to.Headers, to.Template = map[string]string{"Content-Type": "application/x-www-form-urlencoded"}, `text={{(index .Alerts 0).Annotations.samples}}`
+	to.Headers, to.Template = map[string]string{"Content-Type": "application/x-www-form-urlencoded"}, `text={{(index .Alerts 0).Annotations.samples}}&json={{json "&a=b"}}`
 	require.Nil(t, send(t, to, m))
 	form, err := url.ParseQuery(string(receiver.last().body))
 	require.NoError(t, err)
-	assert.Equal(t, url.Values{"text": {hostile}}, form)
+	assert.Equal(t, url.Values{"text": {hostile}, "json": {`"&a=b"`}}, form)
 }
 
 func TestATemplateThatIsWrongOrCouldRunAwayIsRefused(t *testing.T) {
