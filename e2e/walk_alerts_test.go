@@ -17,6 +17,9 @@ func (w *world) plantAlerts(t *testing.T) {
 		w.must(admin, "PATCH", "/alerts/"+id, `{"every":"1d"}`)
 	}
 	w.must(admin, "POST", "/alerts/$alert/acknowledge", "")
+	author := w.callers[admin].addMember("viewermark_author@example.com", w.names["$team"].text, "editor")
+	w.keep("$leftoverAlert", viewer, author.must("POST", "/alerts", `{"name":"viewermark_leftover","table":"`+w.names["$table"].text+`","threshold":1,"paused":true}`)["id"])
+	w.must(owner, "DELETE", "/teams/$team/members/"+author.email, "")
 	const silence = `"duration":"1d","matchers":[{"label":"host","value":"none"}]`
 	w.keep("$silence", viewer, w.must(owner, "POST", "/silences", `{"team":"$team","comment":"viewermark_silence",`+silence+`}`)["id"])
 	w.must(admin, "POST", "/silences", `{"team":"$farTeam","comment":"adminmark_silence",`+silence+`}`)

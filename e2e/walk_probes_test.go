@@ -21,7 +21,7 @@ func probesByRoute() map[string][]probe {
 		syslogProbes(),
 		protocolProbes(),
 		entranceProbes(), userProbes(), teamProbes(), tableProbes(), readProbes(), lifecycleProbes(),
-		savedProbes(), sharingProbes(), costProbes(), oversightProbes(), alertProbes(), channelProbes(),
+		savedProbes(), sharingProbes(), costProbes(), oversightProbes(), alertProbes(), alertPageProbes(), channelProbes(),
 	} {
 		maps.Copy(probes, more)
 	}

@@ -128,6 +128,9 @@ func (h *Handlers) showTeam(c echo.Context, status int, view views.TeamDetail) e
 		if view.Groups, err = h.accounts.Groups(ctx, who, name); err != nil {
 			return err
 		}
+		if view.LeftoverRules, err = h.alerts.LeftoverRules(ctx, who, name); err != nil {
+			return err
+		}
 		if view.Leftovers, err = h.accounts.LeftoverTokens(ctx, who, name); err != nil {
 			return err
 		}

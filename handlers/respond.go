@@ -34,6 +34,10 @@ func (h *Handlers) frame(c echo.Context) views.Frame {
 	if me, err := h.accounts.Me(c.Request().Context(), principal(c)); err == nil {
 		frame.User = &me.User
 		frame.Attention, _ = h.cost.Attention(c.Request().Context(), principal(c)) // a page is of use without it
+		frame.CountFiring = func() int {
+			count, _ := h.alerts.CountFiring(c.Request().Context(), principal(c))
+			return int(count)
+		}
 	}
 	return frame
 }

@@ -132,6 +132,9 @@ func (h *Handlers) showSharing(c echo.Context, status int, view views.Sharing) (
 	if view.Grants, err = h.sharing.List(ctx, who, name); err != nil {
 		return err
 	}
+	if view.Readers, err = h.alerts.ReadersOf(ctx, who, name); err != nil {
+		return err
+	}
 	if view.Offer, err = h.sharing.OfferOf(ctx, who, name); err != nil {
 		return err
 	}

@@ -72,6 +72,9 @@ func (h *Handlers) showTable(c echo.Context, status int, view views.TableDetail)
 		return h.render(c, status, views.SharedTablePage(view.Table))
 	}
 	if view.Table.Role == models.Owner {
+		if view.Readers, err = h.alerts.ReadersOf(ctx, who, name); err != nil {
+			return err
+		}
 		if view.Tokens, err = h.accounts.Tokens(ctx, who, name); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/logbay/logbay/alerting"
 	"github.com/logbay/logbay/internal/accounts"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/search"
@@ -23,6 +24,8 @@ type Sharing struct {
 	Fields []search.FieldInfo
 	Grants []sharing.Grant
 	Offer  *sharing.Offer
+	// Readers are the rules that a handover would concern.
+	Readers alerting.Readers
 	// Editing names the grantee whose grant is in the form.
 	Editing string
 	// Stored is the grant that has just been saved.

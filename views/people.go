@@ -8,6 +8,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/logbay/logbay/alerting"
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/accounts"
 	"github.com/logbay/logbay/models"
@@ -21,6 +22,8 @@ type TeamDetail struct {
 	Groups      []models.TeamGroup
 	Leftovers   []models.IngestToken
 	Can         accounts.Abilities
+
+	LeftoverRules []alerting.Rule
 
 	// Invited and NewLink are set on the one page that shows their links.
 	Invited *accounts.InviteResult

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/logbay/logbay/alerting"
 	"github.com/logbay/logbay/internal/accounts"
 	"github.com/logbay/logbay/internal/search"
 	"github.com/logbay/logbay/internal/tables"
@@ -20,6 +21,8 @@ type TableDetail struct {
 	Table  tables.Table
 	Tokens []models.IngestToken
 	Fields []search.FieldInfo
+	// Readers are only counted for an owner.
+	Readers alerting.Readers
 	// FieldFilter keeps the fields whose names hold it.
 	FieldFilter string
 

@@ -21,6 +21,8 @@ type Frame struct {
 	User *models.User
 	// Attention is what the top bar warns that user of.
 	Attention cost.Attention
+	// CountFiring is only called for a top bar, so that a part of a page does not pay for it.
+	CountFiring func() int
 	// Theme is light, dark, or empty to follow the system.
 	Theme string
 	// BaseURL is how other programs reach this server, with no final slash.
