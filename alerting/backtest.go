@@ -58,7 +58,7 @@ func (s *Service) Backtest(ctx context.Context, who access.Principal, id int64, 
 		first = earliest
 		d.warnings = append(d.warnings, fmt.Sprintf("With a window every %s, the backtest covers only the time since %s.", d.Every, instant(first)))
 	}
-	return d.backtest(ctx, observer{d.plan, s.cfg.Search}, first, last)
+	return d.backtest(ctx, observer{plan: d.plan, search: s.cfg.Search}, first, last)
 }
 
 func (d draft) backtest(ctx context.Context, observer observer, first, last int64) (Backtest, error) {

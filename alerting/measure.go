@@ -22,6 +22,8 @@ const (
 type observer struct {
 	*plan
 	search *search.Service
+	// memory is nil in a backtest, which reads each line once anyway.
+	memory *stepMemory
 }
 
 // observe gives visit each window whose end lies from first to last, in order. If it fails, it has visited those before the failure.
@@ -50,33 +52,30 @@ func (o observer) observe(ctx context.Context, first, last int64, visit func(obs
 
 // observeSome returns at least one of so many windows.
 func (o observer) observeSome(ctx context.Context, first int64, count int) ([]observation, error) {
-	own, err := o.measure(ctx, o.Query, first, count)
+	own, err := o.measure(ctx, false, first, count)
 	if err != nil || o.Kind != Ratio && o.Kind != Change {
 		return own, err
 	}
-	query := o.Query
-	if o.Kind == Ratio {
-		query = o.TotalQuery
-	}
-	others, err := o.measure(ctx, query, first-o.compareTo, len(own))
+	others, err := o.measure(ctx, true, first-o.compareTo, len(own))
 	for i := range others {
 		own[i] = o.combine(own[i], others[i])
 	}
 	return own[:len(others)], err
 }
 
-// measure returns the metric of a query in as many of the windows as one answer holds.
-func (o observer) measure(ctx context.Context, text string, first int64, count int) ([]observation, error) {
-	windows := query.Windows{
-		FirstEnd: time.Unix(first, 0), Length: duration(o.window), Step: duration(o.every), ByEventTime: o.Time == byEvent, Delay: duration(o.delay),
+// measure returns the metric in as many of the windows as one answer holds. With base, it is what a ratio or a change is of.
+func (o observer) measure(ctx context.Context, base bool, first int64, count int) ([]observation, error) {
+	text := o.Query
+	if base && o.Kind == Ratio {
+		text = o.TotalQuery
 	}
 	if o.predates(first) {
-		count, windows.ByEventTime, windows.Delay = min(count, int((o.table.since-first)/o.every)+1), true, 100*365*day
+		count = min(count, int((o.table.since-first)/o.every)+1)
 	}
-	windows.Count = count
-	rows, err := o.search.Measure(ctx, o.reader(), o.scope(text, first, first+int64(count-1)*o.every), query.Measurement{
-		Windows: windows, Metric: o.metric, By: o.fields, Groups: MaxGroups + 1, SmallestFirst: o.firesLow() && o.Kind == Threshold, Limit: maxRows,
-	})
+	rows, known, err := o.fromSteps(ctx, stepKey{o.rule.ID, base}, text, first, count)
+	if !known && err == nil {
+		rows, err = o.read(ctx, text, first, count, maxRows)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -101,6 +100,20 @@ func (o observer) measure(ctx context.Context, text string, first int64, count i
 		}
 	}
 	return seen, nil
+}
+
+// read asks for up to limit rows, of so many windows.
+func (o observer) read(ctx context.Context, text string, first int64, count, limit int) ([]query.Measured, error) {
+	last := first + int64(count-1)*o.every
+	windows := query.Windows{
+		FirstEnd: time.Unix(first, 0), Length: duration(o.window), Step: duration(o.every), Count: count, ByEventTime: o.Time == byEvent, Delay: duration(o.delay),
+	}
+	if o.predates(last) {
+		windows.ByEventTime, windows.Delay = true, 100*365*day
+	}
+	return o.search.Measure(ctx, o.reader(), o.scope(text, first, last), query.Measurement{
+		Windows: windows, Metric: o.metric, By: o.fields, Groups: MaxGroups + 1, SmallestFirst: o.firesLow() && o.Kind == Threshold, Limit: limit,
+	})
 }
 
 func duration(seconds int64) time.Duration { return time.Duration(seconds) * time.Second }

@@ -3,7 +3,10 @@ package alerting
 import (
 	"cmp"
 	"math"
+	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/fault"
@@ -21,6 +24,8 @@ type plan struct {
 	metric query.Metric
 	fields []syntax.Field
 	table  tableFacts
+	// relative says that a query may hold a time such as now-5m.
+	relative bool
 
 	window, every, compareTo, lateness, delay int64
 	pendingFor, forgetAfter, repeat           int64
@@ -29,6 +34,7 @@ type plan struct {
 // compile reads a rule whose definition is Complete.
 func compile(rule models.AlertRule) (*plan, error) {
 	p := &plan{AlertDefinition: rule.Definition, rule: rule, table: tableFacts{newest: math.MaxInt64}}
+	p.relative = slices.Contains(strings.FieldsFunc(p.Query+" "+p.TotalQuery, func(r rune) bool { return !unicode.IsLetter(r) }), "now")
 	var metricErr error
 	p.metric, metricErr = query.ParseMetric(p.Metric)
 	for _, name := range p.By {

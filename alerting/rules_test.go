@@ -204,3 +204,22 @@ func TestMistakesAreNamed(t *testing.T) {
 	assert.Contains(t, rule.Warnings[0], `The nearest name is "status"`)
 	assert.Contains(t, rule.Warnings[1], "misses the lines in between")
 }
+
+func TestBacktestChartsHistoryThatWasLoadedLater(t *testing.T) {
+	w := newWorld(t)
+	var lines []string
+	for minute := range 600 {
+		for host := range 400 { // more values than one answer holds
+			lines = append(lines, fmt.Sprintf(`{"ts":%d,"host":"h%d"}`, w.now().Truncate(time.Minute).Unix()-int64(minute*60+30), host))
+		}
+	}
+	w.send(append(lines, times(3, lines[100*400+7])...)...)
+	var result alerting.Backtest
+	w.call(http.StatusOK, http.MethodPost, "/alerts/backtest", spec(object{"by": []string{"host"}, "window": "2m", "threshold": 2})).Decode(t, &result)
+	assert.Equal(t, []int{600, 400, 1}, []int{result.Windows, result.Groups, result.Fired})
+	assert.Equal(t, "host=h7", result.Firings[0].Group)
+	assert.Equal(t, 2*time.Minute, result.Firings[0].EndsAt.Sub(result.Firings[0].StartsAt))
+	assert.Equal(t, "host=h7", result.Series[0].Group)
+	assert.Contains(t, result.Series[0].Values, new(5.0))
+	assert.Contains(t, w.call(http.StatusOK, http.MethodGet, result.Firings[0].URL, nil).Body, `"total":5`)
+}

@@ -40,12 +40,13 @@ type Service struct {
 	cfg       Config
 	startedAt time.Time
 	scheduler *scheduler
+	steps     *stepMemory
 	silences  *metadb.Cache[int64, []*silence]
 }
 
 // New returns a Service whose scheduler has not been started.
 func New(cfg Config) *Service {
-	s := &Service{cfg: cfg, startedAt: cfg.Now()}
+	s := &Service{cfg: cfg, startedAt: cfg.Now(), steps: newStepMemory()}
 	s.scheduler, s.silences = newScheduler(s), metadb.NewCache(cfg.Meta, s.loadSilences)
 	return s
 }

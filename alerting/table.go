@@ -2,6 +2,7 @@ package alerting
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/logbay/logbay/internal/access"
@@ -19,6 +20,9 @@ type tableFacts struct {
 	retentionDays int
 	// since is when it was made, and oldest is that or its first line's timestamp. newest is not before any line's.
 	since, oldest, newest int64
+	// epoch changes whenever a search of stored lines may find others, but for those before expiring. It is empty for a restricted reader.
+	epoch    string
+	expiring int64
 }
 
 // openTable checks that the rule's team may read its table, waits for the lines that arrived before a time, and notes the table's facts.
@@ -49,6 +53,8 @@ func (s *Service) openTable(ctx context.Context, p *plan, arrivedBy int64) error
 	p.table.id, p.table.since, p.table.retentionDays = table.ID, table.CreatedAt.Unix(), table.Settings.RetentionDays
 	p.table.oldest = p.table.since
 	if lines := table.Extent(catalog.AllTime()).Range; !grant.Restricted() { // or they would tell of lines that are hidden
+		_, expiring := table.Cutoffs(s.cfg.Now())
+		p.table.epoch, p.table.expiring = fmt.Sprintf("%d %d %q", table.ID, table.Erasures, table.Settings.SearchFields), expiring/int64(time.Second)
 		if p.table.newest = lines.To / int64(time.Second); !lines.Empty() {
 			p.table.oldest = min(p.table.since, lines.From/int64(time.Second))
 		}

@@ -75,6 +75,8 @@ func New(logs *logdb.DB, limits Limits) *Gateway {
 func (g *Gateway) Background() *Gateway {
 	background := New(g.logs, g.limits)
 	background.settings["max_threads"] = max(1, runtime.GOMAXPROCS(0)/2)
+	// Many rules read the same few minutes, which may be millions of lines. Decompressing those is two thirds of the work.
+	background.settings["merge_tree_max_rows_to_use_cache"] = 10_000_000
 	return background
 }
 

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -12,6 +13,11 @@ import (
 
 // Adds reports whether the metric of several groups is the sum of their metrics, so that they can be stacked.
 func (m Metric) Adds() bool { return m.function == count || m.function == "sum" }
+
+// Merger returns what makes the metric of two sets of lines from each one's, or nil if nothing does so exactly.
+func (m Metric) Merger() func(a, b float64) float64 {
+	return map[string]func(a, b float64) float64{count: func(a, b float64) float64 { return a + b }, "min": math.Min, "max": math.Max}[m.function]
+}
 
 // ZeroWhenEmpty reports whether the metric of no lines is 0. The others then have no value.
 func (m Metric) ZeroWhenEmpty() bool { return m.Adds() || m.function == uniq }

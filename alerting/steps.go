@@ -1,0 +1,89 @@
+package alerting
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/logbay/logbay/internal/query"
+)
+
+// maxStepRows bounds what is remembered for one query of one rule.
+const maxStepRows = 2000
+
+// stepMemory spares a rule reading its whole window anew at each step. What arrived in a step that
+// has ended never changes, so where a metric can be merged exactly, only the newest step is read.
+type stepMemory = lru.Cache[stepKey, steps]
+
+func newStepMemory() *stepMemory {
+	memory, _ := lru.New[stepKey, steps](2 * maxRules) // only a size under 1 fails
+	return memory
+}
+
+type stepKey struct {
+	rule int64
+	base bool
+}
+
+// steps holds a metric in each step of the window that ends at end. A row's Window is its step's end, divided by its length.
+type steps struct {
+	version int64
+	epoch   string
+	end     int64
+	rows    []query.Measured
+	// tooMany says that the rule has more groups than can be remembered.
+	tooMany bool
+}
+
+// fromSteps is read for one window, where it is known to give the same.
+func (o observer) fromSteps(ctx context.Context, key stepKey, text string, end int64, count int) (rows []query.Measured, known bool, err error) {
+	start := end - o.window
+	divisible := o.metric.Merger() != nil && o.window > o.every && o.window%o.every == 0
+	settled := o.Time == byArrival && !o.predates(end) && o.table.epoch != "" && start-o.lateness > o.table.expiring && !o.relative
+	if o.memory == nil || count > 1 || !divisible || !settled {
+		return nil, false, nil
+	}
+	kept, _ := o.memory.Get(key)
+	if kept.version != o.rule.Version || kept.epoch != o.table.epoch || kept.end >= end {
+		kept = steps{version: o.rule.Version, epoch: o.table.epoch}
+	}
+	if kept.tooMany {
+		return nil, false, nil
+	}
+	stepwise := o
+	stepwise.plan = new(*o.plan)
+	stepwise.window = o.every
+	first := max(start, kept.end) + o.every
+	fresh, err := stepwise.read(ctx, text, first, int((end-first)/o.every)+1, maxStepRows+1)
+	if err != nil {
+		return nil, false, err
+	}
+	for i := range fresh {
+		fresh[i].Window += int(first / o.every)
+	}
+	kept.rows = slices.DeleteFunc(slices.Concat(kept.rows, fresh), func(row query.Measured) bool { return int64(row.Window) <= start/o.every })
+	if kept.end, kept.tooMany = end, len(kept.rows) > maxStepRows; kept.tooMany {
+		kept.rows = nil
+	}
+	o.memory.Add(key, kept)
+	return o.merge(kept.rows), !kept.tooMany, nil
+}
+
+// merge makes one window of its steps, with the worst group first.
+func (p *plan) merge(rows []query.Measured) []query.Measured {
+	groups, merger := map[string]query.Measured{}, p.metric.Merger()
+	for _, row := range rows {
+		fingerprint := p.fingerprint(row.By)
+		if sum := groups[fingerprint].Value; row.Value == nil {
+			row.Value = sum
+		} else if sum != nil {
+			row.Value = new(merger(*sum, *row.Value))
+		}
+		groups[fingerprint] = query.Measured{By: row.By, Value: row.Value}
+	}
+	return slices.SortedFunc(maps.Values(groups), func(a, b query.Measured) int {
+		return p.worseFirst(reading{by: a.By, value: a.Value}, reading{by: b.By, value: b.Value})
+	})
+}
