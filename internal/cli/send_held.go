@@ -49,14 +49,11 @@ func (h *held) keep(b *batch, runs [][2]int) (unreadable []ingest.LineError, err
 	if err != nil {
 		return nil, fmt.Errorf("keep the lines that a quota refused: %w", err)
 	}
-	out, place := bufio.NewWriter(file), 0
+	out, place, over := bufio.NewWriter(file), 0, ingest.OverQuota{Runs: runs}
 	h.contentType = b.contentType
 	_, err = decode.Read(plain, decode.Options{ContentType: b.contentType, Format: h.format}, func(line *decode.Line) error {
-		if place++; len(runs) > 0 && place > runs[0][1] {
-			runs = runs[1:]
-		}
-		switch {
-		case len(runs) == 0 || place < runs[0][0]:
+		switch place++; {
+		case !over.Refused(place):
 		case line.Rejected != "":
 			unreadable = append(unreadable, ingest.LineError{Line: line.Number, Reason: line.Rejected})
 		default:

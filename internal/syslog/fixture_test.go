@@ -18,7 +18,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/logbay/logbay/internal/app"
 	"github.com/logbay/logbay/internal/app/apptest"
 	"github.com/logbay/logbay/internal/engine/enginetest"
 	"github.com/logbay/logbay/internal/syslog"
@@ -32,7 +31,7 @@ type object = map[string]any
 
 type bay struct {
 	*apptest.Bay
-	t *testing.T
+	t testing.TB
 }
 
 type listener struct {
@@ -42,8 +41,8 @@ type listener struct {
 
 func (l listener) path() string { return fmt.Sprint(listeners, "/", l.ID) }
 
-func newBay(t *testing.T, adjust ...func(*app.Config)) bay {
-	b := bay{apptest.New(t, adjust...), t}
+func newBay(t testing.TB) bay {
+	b := bay{apptest.New(t), t}
 	b.Admin.CreateTable(t, "logs", nil)
 	return b
 }
@@ -94,7 +93,7 @@ func (b bay) send(l listener, text string) {
 	require.NoError(b.t, conn.Close())
 }
 
-func hasFields(t *testing.T, row, want object) {
+func hasFields(t testing.TB, row, want object) {
 	t.Helper()
 	for name, value := range want {
 		assert.Equal(t, value, row[name], "%s of %v", name, row)
