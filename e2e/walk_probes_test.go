@@ -20,7 +20,7 @@ func probesByRoute() map[string][]probe {
 	for _, more := range []map[string][]probe{
 		syslogProbes(),
 		protocolProbes(),
-		entranceProbes(), userProbes(), teamProbes(), tableProbes(), readProbes(), lifecycleProbes(),
+		entranceProbes(), userProbes(), teamProbes(), tableProbes(), pipelineProbes(), readProbes(), lifecycleProbes(),
 		savedProbes(), sharingProbes(), costProbes(), oversightProbes(), alertProbes(), alertPageProbes(), channelProbes(),
 	} {
 		maps.Copy(probes, more)

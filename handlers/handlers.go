@@ -18,6 +18,7 @@ import (
 	"github.com/logbay/logbay/internal/cost"
 	"github.com/logbay/logbay/internal/ingest"
 	"github.com/logbay/logbay/internal/manifest"
+	"github.com/logbay/logbay/internal/parsing"
 	"github.com/logbay/logbay/internal/retention"
 	"github.com/logbay/logbay/internal/saved"
 	"github.com/logbay/logbay/internal/search"
@@ -36,6 +37,7 @@ type UseCases struct {
 	Tables    *tables.Service
 	Ingest    *ingest.Service
 	Syslog    *syslog.Service
+	Parsing   *parsing.Service
 	Search    *search.Service
 	Saved     *saved.Service
 	Sharing   *sharing.Service
@@ -73,6 +75,7 @@ type Handlers struct {
 	tables    *tables.Service
 	ingest    *ingest.Service
 	syslog    *syslog.Service
+	parsing   *parsing.Service
 	search    *search.Service
 	saved     *saved.Service
 	sharing   *sharing.Service
@@ -94,7 +97,7 @@ type Handlers struct {
 func New(cfg Config) *Handlers {
 	return &Handlers{
 		syslog:   cfg.Syslog,
-		accounts: cfg.Accounts, tables: cfg.Tables, ingest: cfg.Ingest, search: cfg.Search, saved: cfg.Saved,
+		accounts: cfg.Accounts, tables: cfg.Tables, ingest: cfg.Ingest, parsing: cfg.Parsing, search: cfg.Search, saved: cfg.Saved,
 		sharing: cfg.Sharing, retention: cfg.Retention, cost: cfg.Cost, manifest: cfg.Manifest, audit: cfg.Audit,
 		alerts: cfg.Alerts, channels: cfg.Channels,
 		sessions: cfg.Sessions, ready: cfg.Ready, metrics: cfg.Metrics, publicURL: cfg.PublicURL, log: cfg.Log, assets: static.New(),

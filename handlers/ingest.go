@@ -36,7 +36,7 @@ func (h *Handlers) Ingest(c echo.Context) error {
 }
 
 func ingestStatus(result ingest.Result) int {
-	if result.Accepted == 0 && result.Rejected > 0 {
+	if result.Accepted+result.Dropped == 0 && result.Rejected > 0 {
 		return http.StatusUnprocessableEntity
 	}
 	return http.StatusOK

@@ -23,6 +23,8 @@ type tableForm struct {
 	ColumnTypes   []string `form:"column_type"`
 	IndexColumns  []string `form:"index_column"`
 	IndexTypes    []string `form:"index_type"`
+	// Pipeline is a proposal's steps, as JSON.
+	Pipeline string `form:"pipeline"`
 	// Preview is set by the button that only shows the DDL.
 	Preview string `form:"preview"`
 }
@@ -67,8 +69,12 @@ func (h *Handlers) SubmitNewTable(c echo.Context) error {
 		return h.showNewTable(c, req, sent(c), http.StatusOK)
 	}
 	var table tables.Table
-	if err == nil {
+	steps, badSteps := typed.pipeline()
+	if err = cmp.Or(err, badSteps); err == nil {
 		table, err = h.tables.Create(c.Request().Context(), principal(c), req)
+	}
+	if err == nil && len(steps.Steps) > 0 {
+		_, err = h.parsing.Set(c.Request().Context(), principal(c), table.Name, steps)
 	}
 	if err != nil {
 		form, status := h.refused(c, err)

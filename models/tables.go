@@ -13,6 +13,9 @@ type Table struct {
 	Settings TableSettings `gorm:"serializer:json"`
 	// PastCoreKeys are the CoreKeys of all earlier Settings. Stored lines still hold what was copied from them.
 	PastCoreKeys map[string][]string `gorm:"serializer:json"`
+	Pipeline     []Step              `gorm:"serializer:json"`
+	// Extractions are those of every pipeline and preset so far.
+	Extractions []Extraction `gorm:"serializer:json"`
 	// LastLineID is the highest _id given out so far.
 	LastLineID int64
 	// Erasures counts those that have removed their lines. What was cached under a lower count may hold erased text.

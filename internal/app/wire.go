@@ -15,6 +15,7 @@ import (
 	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/internal/manifest"
 	"github.com/logbay/logbay/internal/metadb"
+	"github.com/logbay/logbay/internal/parsing"
 	"github.com/logbay/logbay/internal/retention"
 	"github.com/logbay/logbay/internal/saved"
 	"github.com/logbay/logbay/internal/search"
@@ -68,7 +69,8 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 		Forget: []func(context.Context, int64) error{use.Alerts.ForgetLines},
 	})
 	use.Tables = tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Sharing: use.Sharing, Now: now})
-	use.Manifest = manifest.New(manifest.Config{Access: control, Channels: use.Channels, Tables: use.Tables, Sharing: use.Sharing, Cost: use.Cost})
+	use.Parsing = parsing.New(parsing.Config{Access: control, Catalog: stored, Search: use.Search, Presets: use.Ingest.Presets(), Now: now})
+	use.Manifest = manifest.New(manifest.Config{Access: control, Channels: use.Channels, Tables: use.Tables, Parsing: use.Parsing, Sharing: use.Sharing, Cost: use.Cost})
 	if use.Syslog, err = s.wireSyslog(ctx, meta, control, use.Ingest, secret); err != nil {
 		return portal, err
 	}

@@ -61,11 +61,13 @@ type Layout struct {
 	generation int64
 	columns    int
 	usesMap    [record.KindCount]bool
+	// extractions widen what a grant hides.
+	extractions int
 }
 
 // Layout is the table's present Layout.
 func (t *Table) Layout() Layout {
-	layout := Layout{generation: t.Current().ID, columns: len(t.Current().Columns)}
+	layout := Layout{generation: t.Current().ID, columns: len(t.Current().Columns), extractions: len(t.Extractions)}
 	for _, holder := range Maps() {
 		layout.usesMap[holder.Kind] = t.UsesMap(t.Current(), holder.Kind)
 	}

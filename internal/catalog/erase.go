@@ -47,7 +47,7 @@ func (c *Catalog) ForgetUnused(ctx context.Context, tableID int64) error {
 	if err := c.forgetEmptyDays(ctx, table); err != nil {
 		return err
 	}
-	return c.recountFields(ctx, table)
+	return c.forgettingExtractions(ctx, table, func() error { return c.recountFields(ctx, table) })
 }
 
 // StoredDomains are those of a table that have lines on disk.

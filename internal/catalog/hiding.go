@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,18 +18,16 @@ type Hiding struct {
 	names, arrayNames *regexp.Regexp
 }
 
-// Hide covers each name in any letter case, what is nested under it, its original. twin, and an array that may hold it.
-// A * stands for any text. A core column takes along the fields that it is copied from,
-// and is itself hidden with any key that can fill it.
-func (t *Table) Hide(names []string) (hiding Hiding) {
-	if len(names) == 0 {
-		return hiding
-	}
+// hide takes an owner's names, and also exact ones, of which an empty one stands for all.
+func (t *Table) hide(names, also []string) (hiding Hiding) {
 	var trees, single, arrays []string
 	for _, name := range names {
 		trees, arrays = append(trees, strings.ReplaceAll(regexp.QuoteMeta(name), `\*`, `.*`)), append(arrays, holders(name)...)
 	}
-	named := namePattern(trees, nil)
+	for _, name := range also {
+		single = append(single, cmp.Or(regexp.QuoteMeta(name), ".*"))
+	}
+	named := namePattern(trees, single)
 	for _, column := range []string{record.Domain, record.Level, record.Host} { // a message's key is moved, not copied
 		if named.MatchString(column) {
 			for _, key := range t.KeysOf(column) {

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/logbay/logbay/internal/cost"
@@ -33,7 +34,7 @@ type Send struct {
 	Table      string        `required:"" help:"The table to write to."`
 	Domain     string        `help:"The domain of every line. Without it, a line that names none gets its file's name."`
 	Zone       string        `name:"tz" help:"The zone of times that name none, as Europe/Berlin or +05:45. The default is this machine's."`
-	Format     string        `default:"auto" help:"auto goes by name and content; json and csv say what the input is; none makes each line one message, as it is."`
+	Format     string        `default:"auto" help:"auto goes by name and content; json and csv say what the input is; none makes each line one message, as it is; nginx, apache, syslog, logfmt, klog, java and python name a preset for text."`
 	RetryFor   time.Duration `default:"5m" help:"How long to keep trying a batch while the server is busy or away, and lines that a quota refused."`
 	Host       string        `help:"The host of lines that name none. The default is this machine's name."`
 	Follow     bool          `help:"Keep running, and send lines as they are written. Files may be quoted patterns, with * and **."`
@@ -102,10 +103,11 @@ func (s *Send) reading() (format, contentType string, err error) {
 		return decode.FormatAuto, decode.JSON, nil
 	case "csv":
 		return decode.FormatAuto, decode.CSV, nil
-	case decode.FormatNone:
-		return decode.FormatNone, decode.Text, nil
 	}
-	return "", "", fault.New(fault.Invalid, "The format %q is not known. Use auto, json, csv or none.", s.Format)
+	if decode.CheckFormat(s.Format) == nil {
+		return s.Format, decode.Text, nil
+	}
+	return "", "", fault.New(fault.Invalid, "The format %q is not known. Use json, csv or one of %s.", s.Format, strings.Join(decode.Formats(), ", "))
 }
 
 // sender is one run of Send.

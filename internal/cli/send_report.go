@@ -92,7 +92,12 @@ func (r *report) add(in input, b *batch, result ingest.Result) {
 			r.notify(fmt.Sprintf("%s: warning: %s", in, oneLine(b.renumber(warning))))
 		}
 	}
+	if kind := in.path + " " + result.Format; result.Format != "" && !r.warned[kind] {
+		r.warned[kind] = true
+		r.notify(fmt.Sprintf("%s: read in the format %s.", in, oneLine(result.Format)))
+	}
 	t := &r.total
+	t.Dropped += result.Dropped
 	t.Accepted, t.Rejected, t.Expired = t.Accepted+result.Accepted, t.Rejected+result.Rejected, t.Expired+result.Expired
 	t.RetentionNeeded = max(t.RetentionNeeded, result.RetentionNeeded)
 	if t.Oldest.IsZero() || !result.Oldest.IsZero() && result.Oldest.Before(t.Oldest) {
@@ -111,6 +116,9 @@ func (r *report) finish(address, table string, failure error, left []*held) erro
 	t := r.total
 	if failure == nil || t.Accepted > 0 {
 		fmt.Fprintf(r.Stdout, "Sent %s to %s in %.1fs.\n", countLines(t.Accepted), oneLine(table), time.Since(r.started).Seconds())
+	}
+	if t.Dropped > 0 {
+		fmt.Fprintf(r.Stdout, "Its pipeline dropped %s.\n", countLines(t.Dropped))
 	}
 	if !t.Oldest.IsZero() {
 		fmt.Fprintf(r.Stdout, "%s%s?%s\n", address, tablePath(table, "search"), url.Values{

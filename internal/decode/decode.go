@@ -31,7 +31,7 @@ const (
 
 // The formats of text.
 const (
-	FormatAuto = "auto" // a JSON object is read as such, and blank lines are skipped
+	FormatAuto = "auto" // a JSON object is read as such, other text by the preset that fits, and blank lines are skipped
 	FormatNone = "none" // every line, even a blank one, is a message as it is
 )
 
@@ -41,6 +41,8 @@ type Options struct {
 	// FileName, if it is set, has Sniff decide the content type.
 	FileName string
 	Format   string
+	// Presets find times, levels and fields in text. Without them, a line of text is only a message.
+	Presets *Presets
 	// Zone is that of times which name none.
 	Zone *time.Location
 	// Now is the arrival time. A time over a day after it is not believed.
@@ -63,6 +65,9 @@ type Line struct {
 	// Header is the CSV header that gives Raw its meaning.
 	Header string
 	Record record.Record
+	// Layout is the preset's that read the line, if one did, and Extracted names what it took from the message.
+	Layout    Layout
+	Extracted []string
 	// Rejected is the cause, if the line is refused. Its Record is then empty.
 	Rejected string
 }
@@ -85,12 +90,4 @@ func contentKind(contentType string) (string, error) {
 	return "", fault.New(fault.Invalid,
 		"The Content-Type %.80q is not supported. Send the lines as the body itself, as %s, application/json, %s or %s.",
 		contentType, JSON, CSV, Text)
-}
-
-// CheckFormat refuses a format that is not known. An empty one is FormatAuto.
-func CheckFormat(format string) error {
-	if format != "" && format != FormatAuto && format != FormatNone {
-		return fault.InField("format", "The format %.40q is not known. Use %s or %s.", format, FormatAuto, FormatNone)
-	}
-	return nil
 }

@@ -31,6 +31,10 @@ const (
 // Blank lines do. It keeps no part of line.
 func (e *Entries) Continues(line string) bool {
 	text := strings.TrimRight(skipColours(line), " \t\r")
+	if isObjectLine(text) && (e.part != traceback || text[0] == '{') { // it is whole by itself
+		*e = Entries{}
+		return false
+	}
 	if e.bytes > 0 && e.bytes+len(line) < MaxEntryBytes && e.takes(text) {
 		e.bytes += len(line) + 1
 		return true
@@ -44,13 +48,22 @@ func (e *Entries) Continues(line string) bool {
 	return false
 }
 
+// closed reports that no line can continue the last one.
+func (e *Entries) closed() bool { return e.bytes == 0 }
+
+func isObjectLine(text string) bool {
+	return strings.HasSuffix(text, "}") && strings.HasPrefix(strings.TrimSpace(text), "{")
+}
+
 func (e *Entries) takes(line string) bool {
 	if line == "" {
 		return true
 	}
 	text := strings.TrimLeft(line, " \t")
 	switch {
-	case text[0] == '{' && text[len(text)-1] == '}', isStamped(text):
+	case len(text) < len(line) && e.part == traceback: // source code, which can look like anything
+		return true
+	case isStamped(text):
 		return false
 	case len(text) < len(line):
 		return e.takesIndented(text)
@@ -78,7 +91,7 @@ func (e *Entries) takes(line string) bool {
 }
 
 func (e *Entries) takesIndented(text string) bool {
-	if e.part == traceback || e.part == goroutines {
+	if e.part == goroutines {
 		return true
 	}
 	if isFrame(text) {

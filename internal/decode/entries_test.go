@@ -20,7 +20,7 @@ func entrySamples() []string {
 		`10.0.0.1 - - [04/Jan/2027:10:00:00 +0000] "GET / HTTP/1.1" 200 5`,
 		"ERROR:root:failed\nTraceback (most recent call last):\n  File \"a.py\", line 1, in f\n    1/0\nZeroDivisionError: division by zero\n\n" +
 			"During handling of the above exception, another exception occurred:\n\nTraceback (most recent call last):\n  File \"a.py\", line 3\nmy.Problem: no",
-		"Traceback (most recent call last):\n  File \"b.py\", line 1\nKeyboardInterrupt",
+		"Traceback (most recent call last):\n  File \"b.py\", line 1\n    {ERROR: 1}\nKeyboardInterrupt",
 		" INFO right-aligned",
 		" WARN right-aligned",
 		"panic: boom\n\ngoroutine 1 [running]:\nmain.(*T).run(0x1, {0x2, 0x3})\n\t/a/b.go:5 +0x1d\ncreated by main.main in goroutine 1\n\t/a/b.go:9\nexit status 2",

@@ -4,6 +4,7 @@ import (
 	"io"
 	"unsafe"
 
+	"github.com/logbay/logbay/internal/grok"
 	"github.com/logbay/logbay/internal/record"
 )
 
@@ -51,6 +52,7 @@ type reader struct {
 	in       *window
 	emit     func(*Line) error
 	line     Line
+	matcher  grok.Matcher
 	warnings []string
 }
 

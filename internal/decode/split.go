@@ -40,7 +40,7 @@ func NewSplitter(contentType, head string) *Splitter {
 }
 
 // Scan takes the stream's next bytes, and returns the last place at which they show that it can be cut.
-// For text that is the start of a whole line that continues no other, so it is negative if that line began earlier.
+// For text that is the start of an entry, known only once its first line is whole, so it can be negative.
 func (s *Splitter) Scan(chunk []byte) (cut int, found bool) {
 	switch s.kind {
 	case Text:

@@ -11,6 +11,7 @@ type textCuts struct {
 }
 
 // scan returns where the last entry starts whose first line chunk completes, which may be before chunk.
+// After a line that nothing can continue, that is the line's end.
 func (t *textCuts) scan(chunk []byte) (cut int, found bool) {
 	for at := 0; ; {
 		piece, _, whole := bytes.Cut(chunk[at:], []byte("\n"))
@@ -25,6 +26,8 @@ func (t *textCuts) scan(chunk []byte) (cut int, found bool) {
 		if !t.entries.Continues(view(line)) {
 			cut, found = start, true
 		}
-		at, t.line, t.length = at+len(piece)+1, t.line[:0], 0
+		if at, t.line, t.length = at+len(piece)+1, t.line[:0], 0; t.entries.closed() {
+			cut = at
+		}
 	}
 }

@@ -19,7 +19,7 @@ func (r *reader) readText(verbatim bool) error {
 			if verbatim || !entries.Continues(line) {
 				err, open = r.takeEntry(open, verbatim), 0
 			}
-			if open += length; open == length && err == nil && (verbatim || isObjectLine(line)) {
+			if open += length; err == nil && entries.closed() {
 				err, open = r.takeEntry(open, verbatim), 0
 			}
 		case r.in.full() && open > 0:
@@ -41,11 +41,6 @@ func (r *reader) readText(verbatim bool) error {
 	}
 }
 
-func isObjectLine(line string) bool {
-	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, `{"`) && strings.HasSuffix(line, "}")
-}
-
 // takeEntry emits the first bytes of the window.
 func (r *reader) takeEntry(length int, verbatim bool) error {
 	if length == 0 {
@@ -53,7 +48,7 @@ func (r *reader) takeEntry(length int, verbatim bool) error {
 	}
 	number := r.in.line
 	entry := strings.TrimSuffix(r.in.take(length), "\n")
-	if verbatim {
+	if verbatim || strings.IndexByte(entry, '\n') < 0 {
 		return r.textLine(number, entry, verbatim)
 	}
 	// Blank lines count only between others.
@@ -84,5 +79,5 @@ func (r *reader) textLine(number int, line string, verbatim bool) error {
 	case isObject:
 		return r.acceptFields(number, line)
 	}
-	return r.acceptMessage(number, line, validText(strings.ReplaceAll(message, "\r\n", "\n")))
+	return r.acceptText(number, line, validText(strings.ReplaceAll(message, "\r\n", "\n")))
 }

@@ -3,9 +3,9 @@ package ingest
 import (
 	"math"
 	"net/netip"
-	"strings"
 	"time"
 
+	"github.com/logbay/logbay/internal/decode"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/models"
 )
@@ -13,7 +13,7 @@ import (
 // fit returns value as a declared column of that type takes it. One that does not fit stays a custom field.
 func fit(value record.Value, column models.ColumnType, zone *time.Location) (record.Value, bool) {
 	if value.Untyped {
-		value = typed(value, column)
+		value = decode.Typed(value, column)
 	}
 	switch column {
 	case models.StringColumn, models.LabelColumn:
@@ -33,21 +33,6 @@ func fit(value record.Value, column models.ColumnType, zone *time.Location) (rec
 	default:
 		return value, value.Kind == record.String && readsBackAsAddress(value.Text)
 	}
-}
-
-func typed(text record.Value, column models.ColumnType) record.Value {
-	trimmed := strings.TrimSpace(text.Text)
-	switch column {
-	case models.IntColumn, models.FloatColumn:
-		if number, ok := record.ParseNumber(trimmed); ok {
-			return number
-		}
-	case models.BoolColumn:
-		if word := strings.ToLower(trimmed); word == "true" || word == "false" {
-			return record.Value{Kind: record.Bool, Bool: word == "true"}
-		}
-	}
-	return text
 }
 
 // readsBackAsAddress leaves out other spellings of an address, which an IPv6 column would change.

@@ -45,7 +45,7 @@ func pace(ctx context.Context, t *ticket, u *upload) *pacedBody {
 }
 
 func (b *pacedBody) Read(p []byte) (int, error) {
-	if lines := b.upload.result.Accepted + b.upload.result.Rejected; lines != b.lines {
+	if lines := b.upload.result.lines(); lines != b.lines {
 		b.lines, b.lineBytes = lines, 0
 	}
 	if b.lineBytes > longLine && !b.hasLongShare {

@@ -41,6 +41,11 @@ type Decoder func(body io.Reader, opts decode.Options, emit func(*decode.Line) e
 type Result struct {
 	Accepted int `json:"accepted"`
 	Rejected int `json:"rejected"`
+	// Dropped counts the lines that the table's pipeline left out, as it was told to.
+	Dropped int `json:"dropped,omitempty"`
+	// Formats counts the lines of text that each preset read, and Format is the one that read the most.
+	Format  string         `json:"format,omitempty"`
+	Formats map[string]int `json:"formats,omitempty"`
 	// Errors holds the first MaxErrors rejections.
 	Errors   []LineError `json:"errors"`
 	Warnings []string    `json:"warnings"`
@@ -63,7 +68,7 @@ type OverQuota struct {
 	// Reason is that of the first.
 	Reason string `json:"reason"`
 	// Runs holds the first and last place of each run of such lines. Places count the
-	// request's accepted and rejected lines from 1, so blank lines and a CSV header have none.
+	// request's accepted, rejected and dropped lines from 1, so blank lines and a CSV header have none, and a stack trace has one.
 	Runs       [][2]int `json:"runs"`
 	RetryAfter int      `json:"retry_after_seconds"`
 }

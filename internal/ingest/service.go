@@ -38,13 +38,15 @@ type Service struct {
 	resends   *resends
 	writers   sync.Map // table id to *writer
 	refusals  sync.Map // table id to time.Time
+	pipelines sync.Map // table id to compiled
+	presets   *decode.Presets
 	chunks    chunkStore
 	working   sync.WaitGroup
 }
 
 // New returns a Service.
 func New(cfg Config) *Service {
-	s := &Service{cfg: cfg, admission: newAdmission(max(cfg.Memory, MinMemory)), resends: newResends()}
+	s := &Service{cfg: cfg, admission: newAdmission(max(cfg.Memory, MinMemory)), resends: newResends(), presets: decode.NewPresets()}
 	s.chunks.memory = s.admission.bytes
 	return s
 }
@@ -85,6 +87,9 @@ func (s *Service) store(ctx context.Context, grant access.Grant, req Request) (R
 		tally: newTally(allowance, table, options.Now), checkDisk: func() error { return s.cfg.Disk.Check(ctx) },
 	}
 	if err := u.checkDisk(); err != nil {
+		return Result{}, err
+	}
+	if u.shaper, err = s.newShaper(ctx, table, &options); err != nil {
 		return Result{}, err
 	}
 

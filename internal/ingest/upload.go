@@ -27,6 +27,7 @@ type upload struct {
 	now    time.Time
 	repeat *repeat // nil without a key
 	tally  tally
+	shaper *shaper
 	// checkDisk fails while the disk is nearly full.
 	checkDisk func() error
 
@@ -40,6 +41,7 @@ type upload struct {
 }
 
 func (u *upload) add(line *decode.Line) error {
+	line, dropped := u.shape(line)
 	if u.repeat != nil {
 		stored, err := u.repeat.next(line)
 		if err != nil {
@@ -49,6 +51,13 @@ func (u *upload) add(line *decode.Line) error {
 			u.accept(line.Record.Time)
 			return nil
 		}
+	}
+	if dropped {
+		u.result.Dropped++
+		return nil
+	}
+	if u.shaper.runner != nil && u.willReject(line) {
+		line = u.shaper.masked(line)
 	}
 	if line.Rejected != "" {
 		u.reject(line.Number, func() string { return line.Rejected })
@@ -129,7 +138,7 @@ func (u *upload) rejectOverQuota(line *decode.Line, domain *domainTally) {
 		u.result.OverQuota = &OverQuota{Reason: u.tally.refusal(domain), RetryAfter: int(math.Ceil(u.tally.allowance.RetryAfter().Seconds()))}
 	}
 	u.reject(line.Number, func() string { return u.tally.refusal(domain) })
-	over, place := u.result.OverQuota, u.result.Accepted+u.result.Rejected
+	over, place := u.result.OverQuota, u.result.lines()
 	if last := len(over.Runs) - 1; last >= 0 && (over.Runs[last][1] == place-1 || u.tooManyRuns()) {
 		over.Runs[last][1] = place
 	} else {
@@ -148,6 +157,9 @@ func (u *upload) flush() error {
 		return nil
 	}
 	if err := u.checkDisk(); err != nil {
+		return err
+	}
+	if err := u.shaper.recordLineage(); err != nil {
 		return err
 	}
 	if u.repeat != nil {

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"reflect"
 	"slices"
@@ -17,6 +18,9 @@ import (
 
 // maxValues bounds what a few aliases can multiply a file into.
 const maxValues = 200_000
+
+// maxListDepth stops a list that is an alias of itself.
+const maxListDepth = 10
 
 // parse fills file from text. The library reads the YAML, and the values are taken from its tree here: that keeps the
 // line of each key, and a name such as 007, no or 1.10 as the text that was typed.
@@ -85,6 +89,8 @@ func (d *decoder) decode(node *yaml.Node, path string, into reflect.Value) {
 	case isEmpty(node) && (kind == reflect.Slice || kind == reflect.Map):
 	case isEmpty(node):
 		d.refuse(path, "The value is missing. Give one, or leave the key out.")
+	case kind == reflect.Interface:
+		d.decodeAny(node, path, into)
 	case kind == reflect.Slice && node.Kind == yaml.SequenceNode:
 		into.Set(reflect.MakeSlice(into.Type(), len(node.Content), len(node.Content)))
 		for i, each := range node.Content {
@@ -109,6 +115,22 @@ func (d *decoder) decode(node *yaml.Node, path string, into reflect.Value) {
 	default:
 		into.SetString(node.Value)
 	}
+}
+
+// decodeAny takes a value for text unless JSON would spell it so, or it is a list.
+func (d *decoder) decodeAny(node *yaml.Node, path string, into reflect.Value) {
+	var value any = node.Value
+	switch {
+	case node.Kind == yaml.SequenceNode && strings.Count(path, "[") < maxListDepth:
+		var list []any
+		d.decode(node, path, reflect.ValueOf(&list).Elem())
+		value = list
+	case node.Kind != yaml.ScalarNode:
+		d.refuse(path, "This must be one value, or a list of them.")
+	case node.Style == 0:
+		_ = json.Unmarshal([]byte(node.Value), &value) // a failure leaves the text
+	}
+	into.Set(reflect.ValueOf(value))
 }
 
 // decodeKeys takes a mapping's own keys first, and then from those merged with << the ones that are not yet taken.

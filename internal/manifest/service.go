@@ -12,6 +12,7 @@ import (
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/cost"
 	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/parsing"
 	"github.com/logbay/logbay/internal/sharing"
 	"github.com/logbay/logbay/internal/tables"
 )
@@ -20,6 +21,7 @@ import (
 type Config struct {
 	Access   *access.Control
 	Tables   *tables.Service
+	Parsing  *parsing.Service
 	Sharing  *sharing.Service
 	Cost     *cost.Service
 	Channels *channels.Service
@@ -46,7 +48,7 @@ type kind struct {
 // kinds come after those that they depend on.
 func kinds() []kind {
 	return []kind{
-		{readTables, planTables}, {readGrants, planGrants}, {readLimits, planLimits},
+		{readTables, planTables}, {readPipelines, planPipelines}, {readGrants, planGrants}, {readLimits, planLimits},
 		{readChannels, planChannels},
 		{func(context.Context, owner, *File) error { return nil }, planUnlistedChannels},
 	}

@@ -24,6 +24,7 @@ type Table struct {
 	Columns             []models.Column     `yaml:"columns,omitempty"`
 	OrderBy             []string            `yaml:"order_by,omitempty,flow"`
 	Indexes             []models.Index      `yaml:"indexes,omitempty"`
+	Pipeline            []models.Step       `yaml:"pipeline,omitempty"`
 	Grants              []Grant             `yaml:"grants,omitempty"`
 	DomainQuotas        map[string]string   `yaml:"domain_quotas,omitempty"`
 	SizeCap             string              `yaml:"size_cap,omitempty"`

@@ -65,6 +65,13 @@ func TestTheLanguagesCases(t *testing.T) {
 			assert.Equal(t, tc.Rows, numbers(t, page.Rows), "%s in %s", tc.Q, table)
 		}
 	}
+	for _, tc := range file.Cases {
+		var whole []string // the file spreads each over several lines
+		for _, line := range file.Lines {
+			whole = append(whole, jsonOf(line))
+		}
+		assert.Equal(t, tc.Rows, droppedBy(t, tc.Q, whole), "%s in a pipeline", tc.Q)
+	}
 	for _, query := range file.Malformed {
 		var problem struct{ Position int }
 		admin.Get(t, "maps", "search", "q", query).Want(t, http.StatusBadRequest).Decode(t, &problem)

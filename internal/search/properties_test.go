@@ -146,6 +146,20 @@ func TestProperties(t *testing.T) {
 		}
 	})
 
+	t.Run("a pipeline drops the lines that a search finds", func(t *testing.T) {
+		var lines []string
+		for _, line := range w.lines {
+			lines = append(lines, jsonOf(line))
+		}
+		texts := []string{"timestamp>now-20h30m", "timestamp:[now-40h30m TO now-30h30m}", "-timestamp:*", "timestamp~\"T0\"", "timestamp=" + w.lines[0]["timestamp"].(string)}
+		for range *queries * 2 {
+			texts = append(texts, syntax.Print(w.query(2)))
+		}
+		for _, text := range texts {
+			assert.Equal(t, numbers(t, w.search(t, "maps", text).Rows), droppedBy(t, text, lines), text)
+		}
+	})
+
 	t.Run("a click on a value finds its line, or leaves it out", func(t *testing.T) {
 		for range *queries / 2 {
 			n := w.IntN(len(w.lines))

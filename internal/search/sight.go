@@ -132,7 +132,8 @@ func (s *Service) look(ctx context.Context, r *reading, target query.Target) (si
 // sightKey is the same for readers who see the same.
 func sightKey(target query.Target) string {
 	var key strings.Builder
-	fmt.Fprintf(&key, "%d %d%q%q", target.Table.ID, target.Table.Erasures, target.Table.Settings.SearchFields, target.Table.Settings.CoreKeys)
+	fmt.Fprintf(&key, "%d %d %d%q%q", target.Table.ID, target.Table.Erasures, len(target.Table.Extractions),
+		target.Table.Settings.SearchFields, target.Table.Settings.CoreKeys)
 	for _, clause := range target.Grant.Clauses() {
 		fmt.Fprintf(&key, "%q%q%q", clause.Domains, syntax.Print(clause.Filter), clause.Hidden)
 	}

@@ -78,7 +78,8 @@ func (s *Service) otherAccess(ctx context.Context, table access.Grant, to grante
 }
 
 func hidingWarnings(table *catalog.Table, hidden []string) (warnings []string) {
-	all, fields := table.Hide(hidden), table.FieldNames()
+	all, fields, direct := table.Hide(hidden), table.FieldNames(), *table
+	direct.Extractions = nil
 	for _, name := range hidden {
 		hiding := table.Hide([]string{name})
 		namesake := slices.IndexFunc(fields, func(field string) bool {
@@ -93,7 +94,9 @@ func hidingWarnings(table *catalog.Table, hidden []string) (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("No line has a field %q to hide. Check its spelling.", name))
 		}
 		for _, column := range hiding.Core {
-			if !slices.Contains(hidden, column) {
+			if !slices.Contains(direct.Hide([]string{name}).Core, column) {
+				warnings = append(warnings, fmt.Sprintf("Hiding %q also hides the %s of every line, since one is extracted from the other.", name, column))
+			} else if !slices.Contains(hidden, column) {
 				warnings = append(warnings, fmt.Sprintf("Hiding %q also hides the %s of every line, which can be taken from it.", name, column))
 			}
 		}

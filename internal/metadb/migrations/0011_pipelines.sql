@@ -1,0 +1,2 @@
+ALTER TABLE tables ADD COLUMN pipeline TEXT;
+ALTER TABLE tables ADD COLUMN extractions TEXT;
