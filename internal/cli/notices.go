@@ -21,13 +21,14 @@ type notices struct {
 	out                 io.Writer
 	numbers, particular *regexp.Regexp
 
-	mu   sync.Mutex
-	said *simplelru.LRU[string, time.Time]
+	mu         sync.Mutex
+	said, told *simplelru.LRU[string, time.Time]
 }
 
 func newNotices(out io.Writer) *notices {
 	said, _ := simplelru.NewLRU[string, time.Time](noticeKinds, nil) // it fails only without a size
-	return &notices{out: out, said: said, numbers: regexp.MustCompile(`[ :]\d[\dTZ,:.-]*( lines?)?`), particular: regexp.MustCompile(`^Line \d+: |"(\\.|[^"\\])*"| \(.*\)|\d+`)}
+	told, _ := simplelru.NewLRU[string, time.Time](noticeKinds, nil)
+	return &notices{out: out, said: said, told: told, numbers: regexp.MustCompile(`[ :]\d[\dTZ,:.-]*( lines?)?`), particular: regexp.MustCompile(`^Line \d+: |"(\\.|[^"\\])*"| \(.*\)|\d+`)}
 }
 
 func (n *notices) say(message string) { n.print(n.numbers.ReplaceAllString(message, ""), message) }
@@ -39,6 +40,16 @@ func (n *notices) warn(file, warning string) {
 		warning = warning[place[1]:]
 	}
 	n.print(file+kind, file+": warning: "+warning)
+}
+
+// once is for what is no trouble.
+func (n *notices) once(message string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if _, found := n.told.Get(message); !found {
+		n.told.Add(message, time.Now())
+		fmt.Fprintln(n.out, oneLine(message))
+	}
 }
 
 // recovered lets the next trouble be told at once.

@@ -104,6 +104,9 @@ func (a *agent) send(ctx context.Context, batch *follow.Batch) error {
 	if a.rejected.Add(int64(result.Rejected)); len(result.Errors) > 0 {
 		a.notices.say(fmt.Sprintf("%s: the server rejected %s. %s", batch.File, countLines(result.Rejected), result.Errors[0].Reason))
 	}
+	if result.Format != "" {
+		a.notices.once(fmt.Sprintf("%s: read in the format %s.", batch.File, result.Format))
+	}
 	for _, warning := range result.Warnings {
 		a.notices.warn(batch.File, warning)
 	}

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"time"
 
 	"github.com/logbay/logbay/internal/decode"
@@ -63,13 +64,18 @@ func (a *agent) nextBatch(f *file) *Batch {
 		}
 		f.Pending = &pending{Key: rand.Text(), End: end, Parameters: a.cfg.Parameters}
 	}
-	a.packed.Reset()
-	a.encoder.Reset(&a.packed)
+	var body bytes.Buffer
+	if len(entries) > windowBytes {
+		// Joining a long entry has left garbage of its size, and the body should not grow by doubling beside that.
+		debug.FreeOSMemory()
+		body.Grow(len(entries))
+	}
+	a.encoder.Reset(&body)
 	f.Layout.writeBody(a.encoder, entries, start == 0)
 	_ = a.encoder.Close() // writing to memory does not fail
 	return &Batch{
 		File: f.Name, Key: f.Pending.Key, Parameters: f.Pending.Parameters, Domain: f.Layout.Domain, ContentType: f.Layout.contentType(),
-		Body: bytes.Clone(a.packed.Bytes()), from: f,
+		Body: body.Bytes(), from: f,
 	}
 }
 
@@ -109,9 +115,6 @@ func (a *agent) nextEntries(f *file) ([]byte, error) {
 // read returns size bytes from the offset on. They are valid until the next read, and those that a mark needs lie before them.
 func (a *agent) read(f *file, size int64) ([]byte, error) {
 	before := min(f.Offset, markBytes)
-	if room := markBytes + max(size, windowBytes); int64(cap(a.window)) < room || size <= windowBytes && int64(cap(a.window)) > room {
-		a.window = make([]byte, room)
-	}
 	a.window = a.window[:before+size]
 	if _, err := io.ReadFull(io.NewSectionReader(f.content, f.Offset-before, before+size), a.window); err != nil {
 		return nil, err

@@ -131,10 +131,11 @@ func (c *candidate) isCopyOf(f *file) bool {
 	return headOf(c.start).isIn(f.content) && markAt(c.content, c.contentInfo.Size()).isIn(f.content)
 }
 
-// isText allows the zeros at the start of a file that was truncated under a writer who does not append.
+// isText allows the zeros at the start of a file that was truncated under a writer who does not append, and a stray one in a line.
 func (c *candidate) isText() bool {
+	const strayZeros = 2
 	_, err := decode.UTF8(bytes.NewReader(c.start))
-	return err == nil && !bytes.Contains(bytes.TrimLeft(c.start, "\x00"), []byte{0})
+	return err == nil && bytes.Count(bytes.TrimLeft(c.start, "\x00"), []byte{0}) <= strayZeros
 }
 
 // rotatedNames knows what rotation makes of app.log.

@@ -54,7 +54,11 @@ func (j *joiner) endLine(emit func(*entry)) {
 	} else {
 		j.endEntry(emit)
 	}
-	j.entry.extend(&j.line)
+	if j.entry.isOpen() {
+		j.entry.extend(&j.line)
+	} else {
+		j.entry, j.line = j.line, j.entry // which spares a long line its copy
+	}
 	j.line.end = 0
 }
 

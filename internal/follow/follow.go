@@ -5,7 +5,6 @@
 package follow
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
@@ -57,9 +56,8 @@ type agent struct {
 	notBefore time.Time
 	backoff   time.Duration
 
-	// The buffers are shared by all files, so that memory does not grow with their number.
+	// The buffers are shared by all files, so that memory does not grow with their number. Only a long entry touches all of window.
 	window  []byte
-	packed  bytes.Buffer
 	encoder *zstd.Encoder
 }
 
@@ -91,7 +89,7 @@ func Run(ctx context.Context, cfg Config) error {
 }
 
 func newAgent(cfg Config) (a *agent, err error) {
-	a = &agent{cfg: cfg, rotated: newRotatedNames()}
+	a = &agent{cfg: cfg, rotated: newRotatedNames(), window: make([]byte, markBytes+maxWindowBytes)}
 	if a.cfg.Patterns, err = absolutePatterns(cfg.Patterns); err != nil {
 		return nil, err
 	}
