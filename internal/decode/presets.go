@@ -79,6 +79,9 @@ func (r *reader) acceptText(number int, raw, message string) error {
 			return r.acceptPreset(number, raw, &p.Layout, r.takeCaptures(number, p))
 		}
 	}
+	if len(r.wrapper) > 0 {
+		return r.acceptPreset(number, raw, &Layout{}, 0)
+	}
 	return r.acceptMessage(number, raw, message)
 }
 
@@ -88,7 +91,10 @@ func (r *reader) acceptPreset(number int, raw string, layout *Layout, at int64) 
 		r.line.Extracted = append(r.line.Extracted, r.fields[i+1].Name)
 	}
 	message := r.fields[0].Text
-	r.build(number, &r.line.Record)
+	r.fields = append(r.fields, r.wrapper...)
+	if r.build(number, &r.line.Record); len(r.wrapper) > 0 {
+		at = cmp.Or(r.line.Record.Time, at) // a wrapper's time has a zone, which the text's may lack
+	}
 	r.line.Record.Message, r.line.Record.Time = message, cmp.Or(at, r.line.Record.Time)
 	err := r.accept(number, raw)
 	r.line.Layout, r.line.Extracted = Layout{}, r.line.Extracted[:0]

@@ -54,10 +54,15 @@ type reader struct {
 	line     Line
 	matcher  grok.Matcher
 	warnings []string
+	// wrapper holds the fields that came around the text which is being read.
+	wrapper []record.Field
 }
 
 // acceptFields emits the record that the builder's fields make.
 func (r *reader) acceptFields(number int, raw string) error {
+	if isWrapped(r.fields) {
+		return r.acceptWrapped(number, raw)
+	}
 	r.build(number, &r.line.Record)
 	return r.accept(number, raw)
 }

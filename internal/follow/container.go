@@ -151,7 +151,7 @@ func writeContainer(body io.Writer, lines []byte, fields [][2]string) {
 			out.FieldStart(field[0])
 			out.Str(field[1])
 		}
-		out.RawStr("}\n")
+		out.RawStr(`,"` + decode.WrappedKey + `":true}` + "\n")
 		_, _ = body.Write(out.Buf)
 	}
 	streams, _ := join(lines, write)
