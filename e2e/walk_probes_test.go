@@ -18,6 +18,7 @@ func probesByRoute() map[string][]probe {
 		"GET /static/*": {{path: "/static/any/css/base.css", shows: "--accent"}},
 	}
 	for _, more := range []map[string][]probe{
+		flowProbes(), kafkaProbes(),
 		syslogProbes(),
 		protocolProbes(),
 		entranceProbes(), userProbes(), teamProbes(), tableProbes(), pipelineProbes(), readProbes(), lifecycleProbes(),

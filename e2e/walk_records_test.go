@@ -27,7 +27,7 @@ func openRecords(t *testing.T, folder string) *records {
 	db.SetMaxOpenConns(1) // the saved copies are temporary tables of this connection
 	r := &records{db: db}
 	r.tables = r.column(t, `SELECT name FROM pragma_table_list WHERE schema = 'main' AND type = 'table'
-			AND name NOT LIKE 'sqlite%' AND name NOT IN ('leases', 'migrations', 'daily_usages')`) // usage is saved on a timer
+			AND name NOT LIKE 'sqlite%' AND name NOT IN ('leases', 'migrations', 'daily_usages', 'flow_sources', 'flow_minutes')`) // usage and flow are saved on a timer
 	// An id must be long enough not to occur in a page by chance.
 	for i, table := range r.tables {
 		r.exec(t, fmt.Sprintf("INSERT INTO sqlite_sequence SELECT '%s', %d WHERE '%[1]s' NOT IN (SELECT name FROM sqlite_sequence)", table, 7_310_000_000+i*1000))

@@ -106,6 +106,8 @@ func plantWorld(t *testing.T) *world {
 	w.plantChannels(t)
 	w.plantErasure(t, bay)
 	w.plantAlerts(t)
+	w.plantRejectedLine()
+	w.plantKafka(t)
 	w.plantDroppedTablesAndQuotas()
 	require.NoError(t, bay.RunJobs(t.Context()))
 	w.keep("$plan", signedOut, w.must(owner, "POST", "/as-code/plan", emptiedFile)["id"])

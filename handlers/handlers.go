@@ -16,7 +16,9 @@ import (
 	"github.com/logbay/logbay/internal/accounts"
 	"github.com/logbay/logbay/internal/audit"
 	"github.com/logbay/logbay/internal/cost"
+	"github.com/logbay/logbay/internal/flow"
 	"github.com/logbay/logbay/internal/ingest"
+	"github.com/logbay/logbay/internal/kafka"
 	"github.com/logbay/logbay/internal/manifest"
 	"github.com/logbay/logbay/internal/parsing"
 	"github.com/logbay/logbay/internal/retention"
@@ -38,6 +40,8 @@ type UseCases struct {
 	Ingest    *ingest.Service
 	Syslog    *syslog.Service
 	Parsing   *parsing.Service
+	Flow      *flow.Service
+	Kafka     *kafka.Service
 	Search    *search.Service
 	Saved     *saved.Service
 	Sharing   *sharing.Service
@@ -76,6 +80,8 @@ type Handlers struct {
 	ingest    *ingest.Service
 	syslog    *syslog.Service
 	parsing   *parsing.Service
+	flow      *flow.Service
+	kafka     *kafka.Service
 	search    *search.Service
 	saved     *saved.Service
 	sharing   *sharing.Service
@@ -96,7 +102,8 @@ type Handlers struct {
 // New returns the handlers.
 func New(cfg Config) *Handlers {
 	return &Handlers{
-		syslog:   cfg.Syslog,
+		syslog: cfg.Syslog,
+		flow:   cfg.Flow, kafka: cfg.Kafka,
 		accounts: cfg.Accounts, tables: cfg.Tables, ingest: cfg.Ingest, parsing: cfg.Parsing, search: cfg.Search, saved: cfg.Saved,
 		sharing: cfg.Sharing, retention: cfg.Retention, cost: cfg.Cost, manifest: cfg.Manifest, audit: cfg.Audit,
 		alerts: cfg.Alerts, channels: cfg.Channels,

@@ -57,6 +57,8 @@ type Claim struct {
 	Total int64
 	// Arrival is the time given to the lines that had none, or 0 if all had one.
 	Arrival int64
+	// Held marks the claim of a sequence, which lasts until it is released. Its Digest is the sequence's newest time.
+	Held bool
 }
 
 // Run is consecutive lines of a request that got consecutive _ids.

@@ -22,9 +22,9 @@ func tabsUnder(base, first string, others ...string) []tab {
 func tableTabs(table tables.Table) []tab {
 	switch {
 	case mayManage(table):
-		return tabsUnder(TableURL(table.Name), "Overview", "Schema", "Pipeline", "Retention", "Sharing", "Usage")
+		return tabsUnder(TableURL(table.Name), "Overview", "Flow", "Kafka", "Schema", "Pipeline", "Retention", "Sharing", "Usage")
 	case table.Role != "":
-		return tabsUnder(TableURL(table.Name), "Overview", "Schema", "Pipeline", "Usage")
+		return tabsUnder(TableURL(table.Name), "Overview", "Flow", "Kafka", "Schema", "Pipeline", "Usage")
 	}
 	return nil
 }

@@ -26,6 +26,9 @@ func IngestToken(id string) Principal { return Principal{tokenID: id} }
 // UserID is the user's id, or 0 for any other caller.
 func (p Principal) UserID() int64 { return p.userID }
 
+// TokenID is the ingest token's id, or empty for any other caller.
+func (p Principal) TokenID() string { return p.tokenID }
+
 // Team returns the Principal of what runs in a team's name, such as its alert rules.
 // It may read the team's tables, and what is shared with the team.
 func Team(id int64) Principal { return Principal{teamID: id} }

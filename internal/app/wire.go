@@ -11,7 +11,9 @@ import (
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/audit"
 	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/flow"
 	"github.com/logbay/logbay/internal/gateway"
+	"github.com/logbay/logbay/internal/kafka"
 	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/internal/manifest"
 	"github.com/logbay/logbay/internal/metadb"
@@ -57,16 +59,19 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 		Audit:    audit.New(audit.Config{Meta: meta, Access: control, KeptDays: int(s.cfg.AuditDays), Now: now}),
 	}
 	use.Sharing = sharing.New(sharing.Config{Meta: meta, Access: control, Catalog: stored, Search: use.Search, Now: now})
-	if use.Ingest, use.Cost, err = s.wireIntake(ctx, meta, control, stored, mailer); err != nil {
+	monitor := flow.NewMonitor(meta, now)
+	if use.Ingest, use.Cost, err = s.wireIntake(ctx, meta, control, stored, mailer, monitor); err != nil {
 		return portal, err
 	}
+	use.Flow = flow.New(flow.Config{Meta: meta, Access: control, Catalog: stored, Ingest: use.Ingest, Monitor: monitor, Now: now})
+	use.Kafka = s.wireKafka(kafka.Config{Meta: meta, Access: control, Catalog: stored, Secrets: secrets.New([]byte(secret)), Node: node})
 	if use.Channels, err = s.wireChannels(channels.Config{Meta: meta, Access: control, Box: secrets.New([]byte(secret)), Mail: mailer, SchedulerAlive: func() bool { return s.Alerts.Alive() }}); err != nil {
 		return portal, err
 	}
 	use.Alerts = s.wireAlerts(reading, use, node, metrics)
 	use.Retention = retention.New(retention.Config{
 		Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Secret: []byte(secret), Now: now,
-		Forget: []func(context.Context, int64) error{use.Alerts.ForgetLines},
+		Forget: []func(context.Context, int64) error{monitor.ForgetText, use.Alerts.ForgetLines},
 	})
 	use.Tables = tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Sharing: use.Sharing, Now: now})
 	use.Parsing = parsing.New(parsing.Config{Access: control, Catalog: stored, Search: use.Search, Presets: use.Ingest.Presets(), Now: now})

@@ -21,8 +21,12 @@ const (
 // Claims returns which lines of the requests with a key are stored. It first settles any of
 // their batches that is open, so no request with that key may be running.
 func (c *Catalog) Claims(ctx context.Context, tableID int64, key string) ([]models.Claim, error) {
+	return c.settledClaims(ctx, "table_id = ? AND key = ? AND NOT held", tableID, key)
+}
+
+func (c *Catalog) settledClaims(ctx context.Context, conditions ...any) ([]models.Claim, error) {
 	var claims []models.Claim
-	find := func() error { return c.meta.Read(ctx).Find(&claims, "table_id = ? AND key = ?", tableID, key).Error }
+	find := func() error { return c.meta.Read(ctx).Find(&claims, conditions...).Error }
 	if err := find(); err != nil || len(claims) == 0 {
 		return nil, err
 	}
@@ -63,7 +67,7 @@ func (c *Catalog) Prune(ctx context.Context, now time.Time) error {
 	// A line's id is also its arrival time.
 	return c.meta.Write(ctx, func(tx *gorm.DB) error {
 		return tx.Exec(`DELETE FROM batches WHERE NOT open AND first_line_id < ?
-			AND (first_line_id < ? OR NOT EXISTS (SELECT 1 FROM claims WHERE batch_id = batches.id))`,
+			AND NOT EXISTS (SELECT 1 FROM claims WHERE batch_id = batches.id AND (held OR batches.first_line_id >= ?))`,
 			now.Add(-batchLifetime).UnixNano(), now.Add(-keyLifetime).UnixNano()).Error
 	})
 }

@@ -72,4 +72,4 @@ func (b *batch) next(source []byte, read func(*batch, []byte) error) error {
 }
 
 // refuse rejects the present line. Raw is the line as a JSON object, if it got that far.
-func (b *batch) refuse(_ []byte, cause string) error { return b.reject(b.number, cause) }
+func (b *batch) refuse(raw []byte, cause string) error { return b.reject(b.number, view(raw), cause) }

@@ -29,7 +29,7 @@ func (r *reader) readCSV() error {
 		case row.number == 0:
 			return err
 		case row.cause != "":
-			err = r.reject(row.number, row.cause)
+			err = r.reject(row.number, row.raw, row.cause)
 		case !slices.Equal(scanner.cells, header.cells): // files that were joined repeat their header
 			r.addCells(header, scanner.cells)
 			err = r.acceptFields(row.number, row.raw)
@@ -84,7 +84,7 @@ func (r *reader) nextRow(scanner *rowScanner) (csvRow, error) {
 }
 
 func (r *reader) skipLongRow(scanner *rowScanner) (csvRow, error) {
-	row := csvRow{number: r.in.line, cause: tooLong}
+	row := csvRow{number: r.in.line, raw: strings.Clone(r.in.unread[:MaxKeptBytes+1]), cause: tooLong}
 	if err := scanner.skip(r.in); err != nil {
 		return csvRow{}, err
 	}

@@ -20,6 +20,8 @@ const (
 	MaxDepth     = 32
 	MaxFields    = 2000
 	MaxNameBytes = 1024
+	// MaxKeptBytes is how much of a rejected line is worth keeping.
+	MaxKeptBytes = 64 << 10
 )
 
 // The usual content type of each kind of body.
@@ -60,7 +62,7 @@ type Options struct {
 type Line struct {
 	// Number is the 1-based line on which it starts. Objects of an array may share one.
 	Number int
-	// Raw is what was sent. It is empty for a rejected line.
+	// Raw is what was sent. That of a rejected line ends one byte past MaxKeptBytes.
 	Raw []byte
 	// Header is the CSV header that gives Raw its meaning.
 	Header string

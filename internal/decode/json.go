@@ -105,7 +105,7 @@ func (r *reader) readObject(inArray bool, indent int) error {
 	if err != nil {
 		return err
 	}
-	return r.reject(number, cause)
+	return r.reject(number, view(r.in.skipped), cause)
 }
 
 // scanObject flattens the object that starts the window, and consumes nothing.
@@ -165,6 +165,7 @@ func opensPrettyObject(text string) bool {
 func (r *reader) skipValue(indent int) error {
 	depth, column := 0, -1 // column is -1 once a line is past its indentation
 	var quotes jsonQuotes
+	r.in.skipped = r.in.skipped[:0]
 	for first := true; ; first = false {
 		c, ok := r.in.peek()
 		switch {
@@ -173,6 +174,7 @@ func (r *reader) skipValue(indent int) error {
 		case c == '{' && column >= 0 && column <= indent, !first && !quotes.quoted && depth == 0 && (c == ',' || c == ']'):
 			return nil
 		}
+		r.in.noteSkipped(r.in.unread[:1])
 		r.in.skipByte()
 		switch {
 		case c == '\n':

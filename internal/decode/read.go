@@ -2,6 +2,7 @@ package decode
 
 import (
 	"io"
+	"strings"
 	"unsafe"
 
 	"github.com/logbay/logbay/internal/grok"
@@ -80,7 +81,12 @@ func (r *reader) accept(number int, raw string) error {
 	return r.emit(&r.line)
 }
 
-func (r *reader) reject(number int, cause string) error {
-	r.line = Line{Number: number, Header: r.line.Header, Rejected: cause}
+func (r *reader) reject(number int, raw, cause string) error {
+	r.line = Line{Number: number, Raw: unsafe.Slice(unsafe.StringData(raw), min(len(raw), MaxKeptBytes+1)), Header: r.line.Header, Rejected: cause}
 	return r.emit(&r.line)
+}
+
+// PastLimit reports whether the line was rejected for its size, depth or fields, and not for its syntax.
+func (l *Line) PastLimit() bool {
+	return strings.HasPrefix(l.Rejected, tooLong) || l.Rejected == tooDeep || l.Rejected == tooManyFields || l.Rejected == nameTooLong
 }

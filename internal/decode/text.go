@@ -28,7 +28,7 @@ func (r *reader) readText(verbatim bool) error {
 			entries = Entries{}
 			number := r.in.line
 			if err = r.in.skipLine(); err == nil {
-				err = r.reject(number, tooLong)
+				err = r.reject(number, view(r.in.skipped), tooLong)
 			}
 		case r.in.whole():
 			return r.takeEntry(open, verbatim)
@@ -63,7 +63,7 @@ func (r *reader) takeEntry(length int, verbatim bool) error {
 func (r *reader) textLine(number int, line string, verbatim bool) error {
 	line = strings.TrimSuffix(line, "\r")
 	if len(line) > MaxLineBytes {
-		return r.reject(number, tooLong)
+		return r.reject(number, line, tooLong)
 	}
 	if verbatim {
 		return r.acceptMessage(number, line, validText(line))
@@ -75,7 +75,7 @@ func (r *reader) textLine(number int, line string, verbatim bool) error {
 	}
 	switch isObject, limit := r.flattenWhole(message); {
 	case limit != "":
-		return r.reject(number, limit)
+		return r.reject(number, line, limit)
 	case isObject:
 		return r.acceptFields(number, line)
 	}

@@ -25,6 +25,8 @@ type window struct {
 	line int
 	// err is why source gives no more: io.EOF, or a failure.
 	err error
+	// skipped is the start of what was last passed over as a bad line.
+	skipped []byte
 }
 
 // newWindow reads as far as the first line feed, or the whole head.
@@ -107,13 +109,18 @@ func (w *window) skipByte() {
 	w.unread = w.unread[1:]
 }
 
+func (w *window) noteSkipped(text string) {
+	w.skipped = append(w.skipped, text[:min(len(text), MaxKeptBytes+1-len(w.skipped))]...)
+}
+
 // skipLine consumes a line of any length. It fails if the body breaks off in that line.
 func (w *window) skipLine() error {
-	for {
+	for w.skipped = w.skipped[:0]; ; {
 		if end := strings.IndexByte(w.unread, '\n'); end >= 0 {
-			w.take(end + 1)
+			w.noteSkipped(w.take(end + 1)[:end])
 			return nil
 		}
+		w.noteSkipped(w.unread)
 		w.unread = ""
 		if !w.more() {
 			return w.failure()

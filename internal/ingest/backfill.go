@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/logbay/logbay/internal/catalog"
-	"github.com/logbay/logbay/models"
 )
 
 const (
@@ -64,7 +63,8 @@ func (c *chunk) emptyPiece() *chunk {
 		piece.fields[i].lines = 0
 	}
 	if c.claim != nil {
-		piece.claim = &models.Claim{Key: c.claim.Key, Through: c.claim.Through, Digest: c.claim.Digest, Total: c.claim.Total}
+		piece.claim = new(*c.claim)
+		piece.claim.Runs = nil
 	}
 	return piece
 }

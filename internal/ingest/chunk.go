@@ -36,7 +36,9 @@ type chunk struct {
 	arrival int64
 	// metered is what its lines have added to the usage.
 	metered map[string]cost.Amount
-	done    chan error
+	// report is for the monitor, once it is on disk.
+	report Report
+	done   chan error
 }
 
 type line struct {

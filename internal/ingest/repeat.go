@@ -47,6 +47,8 @@ func (l *keyLocks) lock(ctx context.Context, key tableKey) (unlock func(), err e
 // repeat follows a request that has an Idempotency-Key along what earlier tries of it stored.
 type repeat struct {
 	key string
+	// sequence, if set, numbers the lines, and stands for the digest.
+	sequence *Sequence
 	// line counts the lines so far, and digest hashes them.
 	line   int64
 	digest *xxhash.Digest
@@ -78,6 +80,10 @@ func newRepeat(key string, earlier []models.Claim, parameters ...string) *repeat
 
 // next moves on to the request's next line, and reports whether that is already stored.
 func (r *repeat) next(line *decode.Line) (stored bool, err error) {
+	if r.sequence != nil {
+		r.line = int64(line.Number)
+		return r.isStored(), nil
+	}
 	if r.line++; r.line == 1 {
 		fmt.Fprintf(r.digest, "%q", line.Header)
 	} else if r.line == r.total+1 {
@@ -90,10 +96,14 @@ func (r *repeat) next(line *decode.Line) (stored bool, err error) {
 			return false, reusedKey()
 		}
 	}
+	return r.isStored(), nil
+}
+
+func (r *repeat) isStored() bool {
 	for len(r.stored) > 0 && r.stored[0].Line+r.stored[0].Count <= r.line {
 		r.stored = r.stored[1:]
 	}
-	return len(r.stored) > 0 && r.stored[0].Line <= r.line, nil
+	return len(r.stored) > 0 && r.stored[0].Line <= r.line
 }
 
 // end fails if an earlier request with the key was longer.
@@ -107,6 +117,10 @@ func (r *repeat) end() error {
 
 // seal completes a claim for the lines so far.
 func (r *repeat) seal(claim *models.Claim) {
+	if r.sequence != nil {
+		claim.Key, claim.Through, claim.Digest, claim.Held = r.key, r.line, r.sequence.Newest, true
+		return
+	}
 	claim.Key, claim.Through, claim.Digest = r.key, r.line, int64(r.digest.Sum64())
 	claim.Total, r.totalRecorded = r.total, r.total > 0
 }

@@ -32,6 +32,12 @@ type Request struct {
 	Whole bool
 	// Length is that of a Whole body as it is sent, or 0 if that is not known.
 	Length int64
+	// Source names the listener or topic, for a caller that is neither a token nor a user.
+	Source string
+	// Sequence takes the place of IdempotencyKey for a source that numbers its own lines.
+	Sequence *Sequence
+	// OnReject, if set, hears of every rejected line, which is then the caller's to keep.
+	OnReject func(LineError)
 }
 
 // Decoder calls emit for each line of a body, which has been decompressed, as decode.Read does.

@@ -24,6 +24,7 @@ type Config struct {
 	Catalog *catalog.Catalog
 	Meter   *cost.Meter
 	Disk    *cost.DiskGuard
+	Monitor Monitor
 	// Memory bounds the bytes of log lines in flight. It is at least MinMemory.
 	Memory int64
 	Log    *slog.Logger
@@ -60,12 +61,14 @@ func (s *Service) Ingest(ctx context.Context, who access.Principal, req Request)
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := s.store(ctx, grant, req)
+	account := newAccount(s.cfg.Monitor, who, grant, req)
+	result, err := s.store(ctx, grant, req, account)
+	account.end(err, req.Whole && result.OverQuota != nil)
 	s.noteRefusal(grant.TableID(), result, err)
 	return result, err
 }
 
-func (s *Service) store(ctx context.Context, grant access.Grant, req Request) (Result, error) {
+func (s *Service) store(ctx context.Context, grant access.Grant, req Request, account *account) (Result, error) {
 	table, err := s.cfg.Catalog.Table(ctx, grant.TableID())
 	if err != nil {
 		return Result{}, err
@@ -84,7 +87,7 @@ func (s *Service) store(ctx context.Context, grant access.Grant, req Request) (R
 	}
 	u := &upload{
 		table: table, writer: s.writerOf(table.ID), store: &s.chunks, zone: zone, now: options.Now, result: Result{Errors: []LineError{}},
-		tally: newTally(allowance, table, options.Now), checkDisk: func() error { return s.cfg.Disk.Check(ctx) },
+		tally: newTally(allowance, table, options.Now), checkDisk: func() error { return s.cfg.Disk.Check(ctx) }, account: account,
 	}
 	if err := u.checkDisk(); err != nil {
 		return Result{}, err
@@ -92,8 +95,15 @@ func (s *Service) store(ctx context.Context, grant access.Grant, req Request) (R
 	if u.shaper, err = s.newShaper(ctx, table, &options); err != nil {
 		return Result{}, err
 	}
+	account.concealer = newConcealer(table.Pipeline, u.shaper.runner)
 
-	if key := req.IdempotencyKey; key != "" {
+	if req.Sequence != nil {
+		unlock, err := s.follow(ctx, req.Sequence, u)
+		if err != nil {
+			return Result{}, err
+		}
+		defer unlock()
+	} else if key := req.IdempotencyKey; key != "" {
 		if len(key) > maxKeyBytes {
 			return Result{}, fault.New(fault.Invalid, "The Idempotency-Key is over %d bytes. Use a shorter one, such as a UUID.", maxKeyBytes)
 		}
@@ -153,7 +163,7 @@ func read(ctx context.Context, admitted *ticket, decoder Decoder, options decode
 }
 
 func notePartial(err error, u *upload) error {
-	if u.written == 0 || u.repeat.isResend() {
+	if u.written == 0 || u.repeat.isResend() || u.repeat != nil && u.repeat.sequence != nil {
 		return err
 	}
 	cause := fault.From(err)

@@ -81,18 +81,6 @@ func (u *upload) shape(line *decode.Line) (shaped *decode.Line, dropped bool) {
 	return &sh.line, false
 }
 
-// willReject leaves out a quota's refusals, whose text is never kept.
-func (u *upload) willReject(line *decode.Line) bool {
-	return line.Rejected != "" || line.Record.Time != 0 && line.Record.Time < u.tally.of(line.Record.Domain).cutoff
-}
-
-// masked is a line with its text redacted, as that of a rejected one may be kept.
-func (sh *shaper) masked(line *decode.Line) *decode.Line {
-	sh.line = *line
-	sh.line.Raw = sh.runner.Mask(line.Raw)
-	return &sh.line
-}
-
 // recordLineage comes before lines are written, so that no grant ever shows the source of a field that it hides.
 func (sh *shaper) recordLineage() error {
 	if fresh := sh.lineage.Fresh(); len(fresh) > 0 {

@@ -20,14 +20,15 @@ const (
 
 // upload takes one request's lines to the writer, and keeps the account of them.
 type upload struct {
-	table  *catalog.Table
-	writer *writer
-	store  *chunkStore
-	zone   *time.Location
-	now    time.Time
-	repeat *repeat // nil without a key
-	tally  tally
-	shaper *shaper
+	table   *catalog.Table
+	writer  *writer
+	store   *chunkStore
+	zone    *time.Location
+	now     time.Time
+	repeat  *repeat // nil without a key
+	tally   tally
+	shaper  *shaper
+	account *account
 	// checkDisk fails while the disk is nearly full.
 	checkDisk func() error
 
@@ -56,11 +57,8 @@ func (u *upload) add(line *decode.Line) error {
 		u.result.Dropped++
 		return nil
 	}
-	if u.shaper.runner != nil && u.willReject(line) {
-		line = u.shaper.masked(line)
-	}
 	if line.Rejected != "" {
-		u.reject(line.Number, func() string { return line.Rejected })
+		u.reject(line, causeOf(line), func() string { return line.Rejected })
 		return nil
 	}
 	if u.tally.bytes > maxTallyBytes {
@@ -109,12 +107,13 @@ func (u *upload) cover(nanos int64) {
 	}
 }
 
-func (u *upload) reject(number int, reason func() string) {
+func (u *upload) reject(line *decode.Line, cause models.Cause, reason func() string) {
+	u.account.reject(line, cause, reason, u.repeat)
 	if u.repeat.isResend() {
-		u.result.RejectedLines = append(u.result.RejectedLines, number)
+		u.result.RejectedLines = append(u.result.RejectedLines, line.Number)
 	}
 	if u.result.Rejected++; len(u.result.Errors) < MaxErrors {
-		u.result.Errors = append(u.result.Errors, LineError{Line: number, Reason: reason()})
+		u.result.Errors = append(u.result.Errors, LineError{Line: line.Number, Reason: reason()})
 	}
 }
 
@@ -122,7 +121,7 @@ func (u *upload) rejectExpired(line *decode.Line, days int) {
 	at := time.Unix(0, line.Record.Time).UTC()
 	u.result.Expired++
 	u.result.RetentionNeeded = max(u.result.RetentionNeeded, int(u.now.Sub(at)/(24*time.Hour))+1)
-	u.reject(line.Number, func() string {
+	u.reject(line, models.Expired, func() string {
 		return fmt.Sprintf("Its time, %s, is older than the retention of %d days. An owner can lengthen the table's retention.", at.Format(time.RFC3339), days)
 	})
 }
@@ -137,7 +136,7 @@ func (u *upload) rejectOverQuota(line *decode.Line, domain *domainTally) {
 	if u.result.OverQuota == nil {
 		u.result.OverQuota = &OverQuota{Reason: u.tally.refusal(domain), RetryAfter: int(math.Ceil(u.tally.allowance.RetryAfter().Seconds()))}
 	}
-	u.reject(line.Number, func() string { return u.tally.refusal(domain) })
+	u.reject(line, models.OverQuota, func() string { return u.tally.refusal(domain) })
 	over, place := u.result.OverQuota, u.result.lines()
 	if last := len(over.Runs) - 1; last >= 0 && (over.Runs[last][1] == place-1 || u.tooManyRuns()) {
 		over.Runs[last][1] = place
@@ -167,6 +166,7 @@ func (u *upload) flush() error {
 	}
 	c := u.filling
 	u.filling, u.flushes, c.metered = nil, u.flushes+1, u.tally.report()
+	c.report = u.account.measure(c, u.writer.now())
 	if c.days = int((u.newest - u.oldest) / dayNanos); c.days >= maxInsertDays {
 		return u.writeBackfill(c)
 	}
@@ -184,6 +184,7 @@ func (u *upload) writeBackfill(c *chunk) error {
 			return err
 		}
 	}
+	u.account.monitor.Observe(c.report)
 	return nil
 }
 
@@ -197,8 +198,10 @@ func (u *upload) wait() error {
 	err := u.outcome(c)
 	if err != nil {
 		u.tally.takeBack(c.metered)
+		return err
 	}
-	return err
+	u.account.monitor.Observe(c.report)
+	return nil
 }
 
 // outcome does not end with the request: its key and its memory must be held until the outcome is known.

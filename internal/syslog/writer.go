@@ -79,7 +79,7 @@ func (l *listener) store(ctx context.Context, lines []byte) (refused []byte) {
 		return nil
 	}
 	first := l.settings.Load()
-	req := ingest.Request{Via: "syslog", ContentType: decode.JSON, IdempotencyKey: rand.Text(), Domain: first.Domain, Zone: first.Zone}
+	req := ingest.Request{Via: "syslog", Source: first.Protocol + " " + first.Address, ContentType: decode.JSON, IdempotencyKey: rand.Text(), Domain: first.Domain, Zone: first.Zone}
 	for backoff := firstBackoff; ; backoff = min(2*backoff, maxBackoff) {
 		current := l.settings.Load() // an administrator may cure a failure by choosing another table
 		req.Table, req.Body = current.table, bytes.NewReader(lines)
