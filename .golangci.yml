@@ -48,13 +48,16 @@ linters:
             - pkg: github.com/logbay/logbay/alerting
             - pkg: github.com/logbay/logbay/internal/accounts
             - pkg: github.com/logbay/logbay/internal/cost
+            - pkg: github.com/logbay/logbay/internal/flow
             - pkg: github.com/logbay/logbay/internal/ingest
+            - pkg: github.com/logbay/logbay/internal/kafka
             - pkg: github.com/logbay/logbay/internal/manifest
             - pkg: github.com/logbay/logbay/internal/parsing
             - pkg: github.com/logbay/logbay/internal/retention
             - pkg: github.com/logbay/logbay/internal/saved
             - pkg: github.com/logbay/logbay/internal/search
             - pkg: github.com/logbay/logbay/internal/sharing
+            - pkg: github.com/logbay/logbay/internal/syslog
             - pkg: github.com/logbay/logbay/internal/tables
         mechanisms:
           files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,flow,kafka,syslog,accounts,cost,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query}}/**"]
@@ -63,6 +66,7 @@ linters:
             - pkg: github.com/logbay/logbay/internal/audit
             - pkg: github.com/logbay/logbay/internal/catalog
             - pkg: github.com/logbay/logbay/internal/decode
+            - pkg: github.com/logbay/logbay/internal/follow
             - pkg: github.com/logbay/logbay/internal/gateway
             - pkg: github.com/logbay/logbay/internal/patterns
             - pkg: github.com/logbay/logbay/internal/pipeline

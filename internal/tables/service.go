@@ -94,7 +94,7 @@ func (s *Service) Create(ctx context.Context, who access.Principal, req Request)
 		return Table{}, err
 	}
 	event := audit.Event{By: who, TeamID: team.ID, Action: "table.create", Target: req.Name, Detail: strings.Join(differences(defaults(), wanted), "; ")}
-	if err := s.catalog.Create(ctx, models.Table{Name: req.Name, TeamID: team.ID, Settings: wanted.Settings}, wanted.Schema, event.Record); err != nil {
+	if err := s.catalog.Create(ctx, models.Table{Name: req.Name, TeamID: team.ID, Settings: wanted.Settings, CreatedAt: s.now().UTC()}, wanted.Schema, event.Record); err != nil {
 		return Table{}, err
 	}
 	return s.Get(ctx, who, req.Name)
