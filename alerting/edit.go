@@ -17,6 +17,8 @@ import (
 
 const maxRules, maxChannels = 5000, 20
 
+const noChannelWarning = "The rule has no channel, so its alerts only show in the portal."
+
 // Create makes a rule, whose first window is the next to end. It is for a team's editors.
 func (s *Service) Create(ctx context.Context, who access.Principal, spec Spec) (Rule, error) {
 	team, err := s.teamFor(ctx, who, access.Write, spec)
@@ -141,14 +143,21 @@ func (s *Service) save(ctx context.Context, who access.Principal, action string,
 	s.cfg.Channels.Wake()
 	saved, err := s.Get(ctx, who, rule.ID)
 	if saved.Warnings = d.warnings; len(channels) == 0 {
-		saved.Warnings = append(saved.Warnings, "The rule has no channel, so its alerts only show in the portal.")
+		saved.Warnings = append(saved.Warnings, noChannelWarning)
 	}
 	return saved, err
 }
 
-func setChannels(tx *gorm.DB, rule models.AlertRule, names []string) error {
+func checkChannelCount(names []string) error {
 	if len(names) > maxChannels {
 		return fault.InField("channels", "A rule notifies at most %d channels.", maxChannels)
+	}
+	return nil
+}
+
+func setChannels(tx *gorm.DB, rule models.AlertRule, names []string) error {
+	if err := checkChannelCount(names); err != nil {
+		return err
 	}
 	if err := tx.Delete(&models.AlertRuleChannel{}, "rule_id = ?", rule.ID).Error; err != nil {
 		return err

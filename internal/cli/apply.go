@@ -29,7 +29,7 @@ type Apply struct {
 	Yes        bool   `short:"y" help:"Make the changes without asking."`
 	DryRun     bool   `help:"Only show the changes."`
 	Plan       string `placeholder:"ID" help:"Make the changes without asking, if they are still those that --dry-run showed under this id."`
-	Prune      bool   `help:"Also drop the team's tables and channels that the file leaves out."`
+	Prune      bool   `help:"Also drop the team's tables, channels and alert rules that the file leaves out."`
 	File       string `arg:"" help:"The YAML file, or - for standard input."`
 }
 

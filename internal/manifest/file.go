@@ -11,6 +11,7 @@ type File struct {
 	Team     string    `yaml:"team"`
 	Tables   []Table   `yaml:"tables"`
 	Channels []Channel `yaml:"channels,omitempty"`
+	Alerts   []Alert   `yaml:"alerts,omitempty"`
 }
 
 // Text is the file as people keep it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -112,6 +113,16 @@ func (d *decoder) decode(node *yaml.Node, path string, into reflect.Value) {
 		if into.SetInt(int64(number)); err != nil {
 			d.refuse(path, "This must be a whole number, and %.40q is not.", node.Value)
 		}
+	case kind == reflect.Float64:
+		number, err := strconv.ParseFloat(node.Value, 64)
+		if into.SetFloat(number); err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+			d.refuse(path, "This must be a number, such as 1500 or 0.05, and %.40q is not.", node.Value)
+		}
+	case kind == reflect.Bool:
+		truth, err := strconv.ParseBool(node.Value)
+		if into.SetBool(truth); err != nil {
+			d.refuse(path, "This must be true or false, and %.40q is not.", node.Value)
+		}
 	default:
 		into.SetString(node.Value)
 	}
@@ -181,15 +192,16 @@ func (d *decoder) decodeKey(key string, value *yaml.Node, path string, into refl
 		return
 	}
 	var known []string
-	for field, place := range into.Fields() {
+	for _, field := range reflect.VisibleFields(into.Type()) {
 		name, _, _ := strings.Cut(cmp.Or(field.Tag.Get("yaml"), field.Tag.Get("json")), ",")
-		if name == key && field.IsExported() {
-			d.decode(value, path, place)
+		if !field.IsExported() || field.Anonymous || name == "-" {
+			continue
+		}
+		if name == key {
+			d.decode(value, path, into.FieldByIndex(field.Index))
 			return
 		}
-		if field.IsExported() {
-			known = append(known, name)
-		}
+		known = append(known, name)
 	}
 	d.refuse(path, "There is no such key. The keys here are %s.", strings.Join(known, ", "))
 }

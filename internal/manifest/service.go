@@ -8,6 +8,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/logbay/logbay/alerting"
 	"github.com/logbay/logbay/alerting/channels"
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/cost"
@@ -25,6 +26,7 @@ type Config struct {
 	Sharing  *sharing.Service
 	Cost     *cost.Service
 	Channels *channels.Service
+	Alerts   *alerting.Service
 }
 
 // Service holds the package's use cases.
@@ -49,7 +51,7 @@ type kind struct {
 func kinds() []kind {
 	return []kind{
 		{readTables, planTables}, {readPipelines, planPipelines}, {readGrants, planGrants}, {readLimits, planLimits},
-		{readChannels, planChannels},
+		{readChannels, planChannels}, {readAlerts, planAlerts},
 		{func(context.Context, owner, *File) error { return nil }, planUnlistedChannels},
 	}
 }

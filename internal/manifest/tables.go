@@ -87,8 +87,11 @@ func planTables(ctx context.Context, p *planner) error {
 		p.refuse("tables", "The file lists no table, so pruning would drop them all. If that is meant, drop each on its page.")
 	}
 	for _, table := range p.present.Tables {
-		if first[table.Name] == "" {
-			planUnlisted(p, table)
+		if first[table.Name] != "" {
+			continue
+		}
+		if err := planUnlisted(ctx, p, table); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -128,15 +131,17 @@ func planTable(ctx context.Context, p *planner, path string, table Table) error 
 	return nil
 }
 
-func planUnlisted(p *planner, table Table) {
+func planUnlisted(ctx context.Context, p *planner, table Table) error {
 	if !p.prune {
 		p.notes = append(p.notes, fmt.Sprintf("Table %s is not in the file, and stays as it is. Pruning would drop it.", table.Name))
-		return
+		return nil
 	}
+	readers, err := readersDetail(ctx, p, table.Name)
 	size := cmp.Or(table.size, &tables.Size{})
 	p.add(Change{
-		Verb: Delete, Kind: "table", Name: table.Name, Details: []string{"with its lines, tokens and grants; it can be restored for 7 days"},
+		Verb: Delete, Kind: "table", Name: table.Name, Details: append([]string{"with its lines, tokens and grants; it can be restored for 7 days"}, readers...),
 		LinesRemoved: size.Lines, BytesRemoved: size.DiskBytes,
 		apply: func(ctx context.Context) ([]string, error) { return nil, p.Tables.Delete(ctx, p.who, table.Name) },
 	})
+	return err
 }
