@@ -62,7 +62,7 @@ func (r RuleChart) chart(firings []alerting.Firing, linked bool) Chart {
 	if len(times) > 1 {
 		step = times[1].Sub(times[0])
 	}
-	title := cmp.Or(map[string]string{alerting.Ratio: "ratio", alerting.Change: "change in %"}[d.Kind], d.Metric)
+	title := measureName(d)
 	chart := Chart{Title: shortName(title) + " over " + d.Window, From: times[0].In(r.Zone), To: times[len(times)-1].Add(step).In(r.Zone)}
 	lines := ruleLines(d)
 	for _, at := range times {
@@ -81,7 +81,7 @@ func (r RuleChart) chart(firings []alerting.Firing, linked bool) Chart {
 	if recovery := d.RecoveryThreshold; recovery != nil && *recovery != *d.Threshold {
 		chart.Thresholds = append(chart.Thresholds, ChartThreshold{*recovery, "recovers past " + plainNumber(*recovery)})
 	}
-	chart.Spans = r.spans(firings, chart.To, step)
+	chart.Spans = r.spans(firings, chart.To, chart.To.Sub(chart.From)/200)
 	return chart
 }
 
@@ -89,11 +89,12 @@ func (r RuleChart) chart(firings []alerting.Firing, linked bool) Chart {
 func (r RuleChart) spans(firings []alerting.Firing, end time.Time, least time.Duration) (spans []ChartSpan) {
 	later := func(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
 	for _, firing := range slices.Backward(firings) {
-		to := later(cmp.Or(firing.EndsAt, end), firing.StartsAt.Add(least))
-		if last := len(spans) - 1; last >= 0 && !firing.StartsAt.After(spans[last].To) {
+		from := slices.MinFunc([]time.Time{firing.StartsAt, end.Add(-least)}, time.Time.Compare)
+		to := later(cmp.Or(firing.EndsAt, end), from.Add(least))
+		if last := len(spans) - 1; last >= 0 && !from.After(spans[last].To) {
 			spans[last].To = later(spans[last].To, to)
 		} else {
-			spans = append(spans, ChartSpan{From: firing.StartsAt, To: to, Label: "Firing from " + r.at(firing.StartsAt), Tone: ErrorTone})
+			spans = append(spans, ChartSpan{From: from, To: to, Label: "Firing from " + r.at(firing.StartsAt), Tone: ErrorTone})
 		}
 	}
 	return spans
@@ -101,4 +102,8 @@ func (r RuleChart) spans(firings []alerting.Firing, end time.Time, least time.Du
 
 func ruleLines(d models.AlertDefinition) Search {
 	return Search{Request: search.Request{Scope: search.Scope{Table: d.Table, Query: d.Query}}}
+}
+
+func measureName(d models.AlertDefinition) string {
+	return cmp.Or(map[string]string{alerting.Ratio: "ratio", alerting.Change: "change in %"}[d.Kind], d.Metric)
 }

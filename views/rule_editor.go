@@ -72,6 +72,13 @@ func (e RuleEditor) action() string {
 	return alerting.RulePath(e.Rule.ID) + "/edit"
 }
 
+func (e RuleEditor) cancelURL() string {
+	if e.Rule.ID == 0 {
+		return RulesURL
+	}
+	return alerting.RulePath(e.Rule.ID)
+}
+
 // form has its queries on one line, as an input would drop a line break and so join two words.
 func (e RuleEditor) form() Form {
 	for _, name := range []string{"query", "total_query"} {
