@@ -96,6 +96,22 @@ func completeKind(d models.AlertDefinition) models.AlertDefinition {
 	return d
 }
 
+// CheckPatch refuses a change to a key that the rule does not use, which Complete would drop without a word.
+func CheckPatch(before, after models.AlertDefinition) error {
+	kept := Complete(after)
+	for _, key := range []struct{ name, before, after, kept, needs string }{
+		{"total_query", before.TotalQuery, after.TotalQuery, kept.TotalQuery, `"kind": "ratio"`},
+		{"compare_to", before.CompareTo, after.CompareTo, kept.CompareTo, `"kind": "change"`},
+		{"delay", before.Delay, after.Delay, kept.Delay, `"time": "event"`},
+		{"lateness", before.Lateness, after.Lateness, kept.Lateness, `"time": "arrival"`},
+	} {
+		if key.after != key.before && strings.TrimSpace(key.after) != "" && key.kept == "" {
+			return fault.InField(key.name, "This rule does not use %s. Give it together with %s.", key.name, key.needs)
+		}
+	}
+	return nil
+}
+
 // checkWords finds the mistakes in the keys that compile does not read.
 func checkWords(d models.AlertDefinition) error {
 	link, err := url.Parse(d.Runbook)

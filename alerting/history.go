@@ -102,7 +102,7 @@ func (s *Service) Prune(ctx context.Context, now time.Time) error {
 }
 
 // ForgetLines removes what a table's rules have kept of its lines, after an erasure: the values that name past
-// groups, and sample lines. An alert that fires keeps its labels, without which it could not be resolved.
+// groups, and sample lines. An alert that fires keeps its labels until it resolves, which takes them, but its history does not.
 func (s *Service) ForgetLines(ctx context.Context, tableID int64) error {
 	table, err := s.cfg.Catalog.TableEvenIfDropped(ctx, tableID)
 	if err != nil {
@@ -124,7 +124,7 @@ func (s *Service) ForgetLines(ctx context.Context, tableID int64) error {
 			tx.Exec("UPDATE alert_rules SET version = version + 1 WHERE id IN ?", ids).Error,
 			tx.Exec("DELETE FROM alert_groups WHERE rule_id IN ? AND phase = 'ok'", ids).Error,
 			tx.Exec(`UPDATE alert_firings SET group_name = '(forgotten in an erasure)', labels = '{}', lines_path = ''
-				WHERE rule_id IN ? AND ends_at <> 0 AND group_name <> ''`, ids).Error,
+				WHERE rule_id IN ? AND group_name <> ''`, ids).Error,
 			s.cfg.Channels.Forget(tx, ids),
 		)
 	})

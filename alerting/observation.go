@@ -37,6 +37,8 @@ func (o observation) byFingerprint() map[string]reading {
 func (o observer) combine(own, other observation) observation {
 	// A table that was not there yet says nothing of what is usual.
 	unborn := len(other.readings) == 0 && other.end-o.window < o.table.since
+	// Nor can the window in which it was made be compared with a whole one.
+	unborn = unborn || o.spansBirth(other.end) || o.spansBirth(own.end)
 	compare := func(value, base *float64) *float64 {
 		switch {
 		case value == nil || base == nil || o.Kind == Change && unborn:

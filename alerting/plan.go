@@ -50,6 +50,7 @@ func compile(rule models.AlertRule) (*plan, error) {
 		seconds(&p.pendingFor, "for", p.For, 0, "31d"),
 		seconds(&p.forgetAfter, "forget_after", p.ForgetAfter, time.Second, "366d"),
 		seconds(&p.repeat, "repeat", p.Repeat, 0, "31d"),
+		p.checkForgetting(),
 	)
 }
 
@@ -76,6 +77,14 @@ func (p *plan) checkThresholds() error {
 		if !right || math.IsInf(*recovery, 0) {
 			return fault.InField("recovery_threshold", "With %s, the recovery threshold must be %s the threshold, %s.", p.Op, side, plain(p.Threshold))
 		}
+	}
+	return nil
+}
+
+// checkForgetting refuses a rule that would give up on a quiet group before that could fire.
+func (p *plan) checkForgetting() error {
+	if len(p.By) > 0 && p.pendingFor >= p.forgetAfter && (p.Kind == Absence || p.NoData == noDataFires) {
+		return fault.InField("forget_after", "A quiet group would be forgotten after %s, before it has been pending for %s. Make forget_after longer.", p.ForgetAfter, p.For)
 	}
 	return nil
 }

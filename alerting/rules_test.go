@@ -106,6 +106,27 @@ func TestChange(t *testing.T) {
 	w.minute("resolved b 0, resolved a 100", from("a", "a", "b")...)
 }
 
+func TestChangeIsNotFromAWindowInWhichTheTableWasMade(t *testing.T) {
+	w := newWorld(t)
+	w.send("steady")
+	w.rule(object{"window": "3m", "compare_to": "4m", "threshold": 20})
+	for range 9 {
+		w.minute("", "steady")
+	}
+	w.minute("firing 100", times(4, "more")...)
+}
+
+func TestPatchRefusesAKeyThatWouldBeDropped(t *testing.T) {
+	w := newWorld(t)
+	path := w.rule(nil)
+	for key, value := range map[string]string{"total_query": "*", "compare_to": "1h", "delay": "2m"} {
+		assert.Contains(t, w.call(http.StatusBadRequest, http.MethodPatch, path, object{key: value}).Body, "does not use "+key)
+	}
+	w.call(http.StatusOK, http.MethodPatch, path, object{"kind": "ratio", "total_query": "*", "time": "event", "delay": "2m"})
+	w.call(http.StatusBadRequest, http.MethodPatch, path, object{"lateness": "1h"})
+	w.call(http.StatusOK, http.MethodPatch, path, object{"kind": "threshold", "time": "arrival"})
+}
+
 func TestLateLinesCountButABackfillDoesNot(t *testing.T) {
 	w := newWorld(t)
 	w.rule(object{"window": "1h", "op": ">=", "threshold": 2})
@@ -184,7 +205,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		"is not a metric":             {"metric": "median"},
 		"The op must be":              {"op": "=="},
 		"as its threshold":            {"threshold": nil},
-		"where it needs a number":     {"threshold": "5"},
+		`"field":"threshold"`:         {"threshold": "5"},
+		"Make forget_after longer":    {"kind": "absence", "by": []string{"host"}, "for": "2d"},
 		"must be at most the":         {"recovery_threshold": 1},
 		"Give every as":               {"every": "500ms"},
 		"Give window as":              {"window": "soon"},

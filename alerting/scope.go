@@ -29,6 +29,9 @@ func (p *plan) scope(query string, first, last int64) search.Scope {
 // holds the lines of its time that were loaded later, and a new table has a past to be compared with.
 func (p *plan) predates(end int64) bool { return end <= p.table.since }
 
+// spansBirth reports that a window's table was made during it, so that lines could arrive in only a part of it.
+func (p *plan) spansBirth(end int64) bool { return p.predates(end-p.window+1) && !p.predates(end) }
+
 func instant(seconds int64) string { return time.Unix(seconds, 0).UTC().Format(time.RFC3339) }
 
 // linesPath is the search page for the lines of one group in one window.

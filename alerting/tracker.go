@@ -153,6 +153,10 @@ func (t *tracker) fire(group *models.AlertGroup, at int64, labels map[string]str
 func (t *tracker) calm(group *models.AlertGroup, at int64, doubt doubt, reason string) []event {
 	if doubt.any() {
 		t.held = t.held || group.Phase == models.AlertFiring
+		if group.Phase == models.AlertPending {
+			// Its wait stands still, or two blips that are hours apart would pass for one long breach.
+			group.State.Since = min(group.State.Since+t.every, at)
+		}
 		return nil
 	}
 	return t.end(group, at, reason)

@@ -82,6 +82,20 @@ func TestNothingResolvesWhileIntakeIsRefused(t *testing.T) {
 	w.minute("resolved 0")
 }
 
+func TestCalmWindowsInDoubtDoNotCountAsPending(t *testing.T) {
+	w := newWorld(t)
+	w.call(http.StatusOK, http.MethodPut, "/tables/logs/limits", object{"domain_quotas": object{"noisy": 1}})
+	w.rule(object{"query": "boom", "for": "2m"})
+	w.send(`{"domain":"noisy","msg":"takes the whole quota"}`)
+	w.minute("", "boom")
+	for range 3 {
+		w.call(http.StatusTooManyRequests, http.MethodPost, "/tables/logs/ingest", `{"domain":"noisy"}`)
+		w.minute("")
+	}
+	w.minute("", "boom")
+	w.minute("firing 1", "boom")
+}
+
 func TestRuleRunsWithItsTeamsPresentRights(t *testing.T) {
 	w := newWorld(t)
 	w.call(http.StatusCreated, http.MethodPost, "/teams", object{"name": "other"})
@@ -117,6 +131,7 @@ func TestErasureReachesPastAlerts(t *testing.T) {
 	path := w.rule(object{"by": []string{"host"}})
 	w.minute("firing private 1", from("private")...)
 	w.minute("resolved private 0")
+	w.minute("firing private 1", from("private")...)
 	var preview struct{ Confirmation string }
 	request := object{"query": "host=private", "reason": "asked for"}
 	w.call(http.StatusOK, http.MethodPost, "/tables/logs/erasure-preview", request).Decode(t, &preview)
@@ -127,4 +142,6 @@ func TestErasureReachesPastAlerts(t *testing.T) {
 		kept := w.call(http.StatusOK, http.MethodGet, path+"/history", nil).Body + w.call(http.StatusOK, http.MethodGet, "/teams/platform/deliveries", nil).Body
 		return strings.Contains(kept, "starts_at") && !strings.Contains(kept, "private")
 	}, time.Minute, 50*time.Millisecond)
+	w.minute("resolved private 0")
+	assert.NotContains(t, w.call(http.StatusOK, http.MethodGet, path+"/history", nil).Body, "private")
 }

@@ -52,6 +52,9 @@ func (h *Handlers) UpdateAlertRule(c echo.Context) error {
 	if err := bindJSON(c, &spec); err != nil {
 		return err
 	}
+	if err := alerting.CheckPatch(rule.AlertDefinition, spec.AlertDefinition); err != nil {
+		return err
+	}
 	if spec.Labels == nil {
 		spec.Labels = rule.Labels
 	}

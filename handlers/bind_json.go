@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,7 +39,9 @@ func explainJSON(err error) error {
 		if wrong.Field == "" {
 			return fault.New(fault.Invalid, "The body must be a JSON object, but it is a JSON %.40s.", wrong.Value)
 		}
-		return fault.InField(wrong.Field, "The key %.100q has a JSON %.40s where it needs %s.", wrong.Field, wrong.Value, jsonKind(wrong.Type))
+		// The decoder's path also names embedded structs, which have a capital and are no keys.
+		key := strings.Join(slices.DeleteFunc(strings.Split(wrong.Field, "."), func(name string) bool { return name != strings.ToLower(name) }), ".")
+		return fault.InField(key, "The key %.100q has a JSON %.40s where it needs %s.", key, wrong.Value, jsonKind(wrong.Type))
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fault.New(fault.Invalid, "The body is not valid JSON: at byte %d, %s.", syntax.Offset, syntax)
