@@ -84,6 +84,8 @@ func (e *Entries) takes(line string) bool {
 		e.part = goroutines
 	case opened == headline && isException(text) && e.part == noTrace && (e.stamped || strings.Contains(firstName(text), ".")):
 		e.part = headline
+	case e.stamped && e.part == noTrace && isThrownClass(text):
+		e.part = headline
 	default:
 		return e.takesBare(text)
 	}

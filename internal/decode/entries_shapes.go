@@ -57,6 +57,13 @@ func isException(text string) bool {
 		(strings.HasSuffix(name, "Exception") || strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Throwable"))
 }
 
+// isThrownClass knows an exception by its package, whatever its name, as in "org.apache.cxf.interceptor.Fault: refused".
+func isThrownClass(text string) bool {
+	name := firstName(text)
+	class := name[strings.LastIndexByte(name, '.')+1:]
+	return strings.Count(name, ".") >= 2 && strings.HasPrefix(text[len(name):], ": ") && class != "" && 'A' <= class[0] && class[0] <= 'Z'
+}
+
 func firstName(text string) string {
 	end := 0
 	for end < len(text) && (isLetter(text[end]) || isDigit(text[end]) || text[end] == '.' || text[end] == '$' || text[end] == '_') {

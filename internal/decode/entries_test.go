@@ -17,6 +17,7 @@ func entrySamples() []string {
 		"Error: disk full",
 		"2027-01-04 10:00:00 ERROR failed\njava.lang.IllegalStateException: two\nlines\n\tat a.B.c(B.java:1)\nCaused by: java.io.IOException\n\t... 3 more",
 		"java.lang.NullPointerException\n\tat a.B.c(B.java:1)",
+		"2027-01-04 10:00:00 ERROR failed\norg.apache.cxf.interceptor.Fault: refused\n\tat a.B.c(B.java:1)",
 		`10.0.0.1 - - [04/Jan/2027:10:00:00 +0000] "GET / HTTP/1.1" 200 5`,
 		"ERROR:root:failed\nTraceback (most recent call last):\n  File \"a.py\", line 1, in f\n    1/0\nZeroDivisionError: division by zero\n\n" +
 			"During handling of the above exception, another exception occurred:\n\nTraceback (most recent call last):\n  File \"a.py\", line 3\nmy.Problem: no",

@@ -20,10 +20,24 @@ type Layout struct {
 	Pattern, TimeFormat string
 }
 
+// LevelSource names the field from which the layout works out a line's level, if it has one.
+func (l Layout) LevelSource() string {
+	switch l.Format {
+	case FormatAccess:
+		return "status"
+	case FormatLogfmt:
+		return "lvl"
+	}
+	return ""
+}
+
+// yearFirst is Spark's date. Others write the same six digits with the year last.
+const yearFirst = "yy/MM/dd HH:mm:ss"
+
 // layouts are tried in order, so that what a line becomes never depends on the lines around it.
 func layouts() []Layout {
 	const (
-		iso    = `(?<timestamp>\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| UTC| ?[+-]\d\d:?\d\d\b)?)`
+		iso    = `(?<timestamp>\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| UTC|[+-]\d\d:?\d\d\b| [+-][01]\d:?(?:00|30|45)\b)?)`
 		slash  = `(?<timestamp>\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d+)?)`
 		level  = `(?<level>TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITICAL)`
 		thread = `\[ *(?<thread>[^\n]*?)\]`
@@ -44,12 +58,12 @@ func layouts() []Layout {
 		{Format: FormatSyslog, TimeFormat: "MMM d HH:mm:ss", Pattern: `^%{SYSLOGTIMESTAMP:timestamp}` + source},
 		{Format: FormatKlog, TimeFormat: "MMdd HH:mm:ss", Pattern: `^(?<level>[IWEF])(?<timestamp>\d{4} \d\d:\d\d:\d\d\.\d+) +%{INT:thread:int} (?<caller>[^\s\]]+)\]`},
 
-		{Format: FormatJava, Pattern: `^` + iso + ` +` + level + ` %{INT:pid:int} --- (?:\[(?<domain>[^\]]+)\] )?` + thread + ` ` + logger + ` *:`},
+		{Format: FormatJava, Pattern: `^` + iso + ` +` + level + ` %{INT:pid:int} --- (?:\[(?<domain>[^\]]+)\] )?` + thread + ` (?<logger>[^\s:]+) *:`},
 		{Format: FormatJava, Pattern: `^(?:` + iso + `|\d\d:\d\d:\d\d\.\d+) ` + thread + ` ` + level + ` +` + logger + ` +[-:]`},
 		{Format: FormatJava, Pattern: `^` + iso + ` +(?:- )?` + level + ` +(?:` + thread + ` (?:` + class + `|- )|` + class + ` ?[-:])`},
 		{Format: FormatJava, Pattern: `^\[` + iso + `\]\[` + level + ` *\]\[` + logger + ` *\]`},
 		{Format: FormatJava, Pattern: `^(?<timestamp>\d\d-[A-Z][a-z]{2}-\d{4} %{TIME}) ` + level + ` ` + thread + ` ` + class},
-		{Format: FormatJava, TimeFormat: "yy/MM/dd HH:mm:ss", Pattern: `^(?<timestamp>\d\d/\d\d/\d\d \d\d:\d\d:\d\d) ` + level + ` ` + logger + `: `},
+		{Format: FormatJava, TimeFormat: yearFirst, Pattern: `^(?<timestamp>\d\d/\d\d/\d\d \d\d:\d\d:\d\d) ` + level + ` ` + logger + `: `},
 
 		{Format: FormatPython, Pattern: `^` + iso + ` - (?:` + logger + ` - )?` + level + ` - `},
 		{Format: FormatPython, Pattern: `^(?:` + iso + `[ :])?` + level + `:(?<logger>[A-Za-z_][\w.]*):`},

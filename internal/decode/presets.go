@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/grok"
@@ -133,7 +134,7 @@ func (r *reader) takeCaptures(number int, p *preset) (at int64) {
 		case text == "":
 			continue
 		case capture.Name == record.Timestamp:
-			at = r.presetTime(number, p.times, text)
+			at = r.presetTime(number, p, text)
 			continue
 		case capture.Type != "":
 			if parsed, ok := record.ParseNumber(text); ok {
@@ -150,9 +151,9 @@ func (r *reader) takeCaptures(number int, p *preset) (at int64) {
 	return at
 }
 
-func (r *reader) presetTime(number int, format TimeFormat, text string) int64 {
-	switch at, ok := format.Parse(text, r.opts.Zone, r.latest); {
-	case !ok:
+func (r *reader) presetTime(number int, p *preset, text string) int64 {
+	switch at, ok := p.times.Parse(text, r.opts.Zone, r.latest); {
+	case !ok || p.TimeFormat == yearFirst && r.mayHaveYearLast(text, at):
 		r.unreadable.note(number, record.Message, text)
 	case at.After(r.latest):
 		r.ahead.note(number, record.Message, text)
@@ -160,6 +161,15 @@ func (r *reader) presetTime(number int, format TimeFormat, text string) int64 {
 		return at.UnixNano()
 	}
 	return 0
+}
+
+// mayHaveYearLast reports whether a date that was read as long ago is a recent one in another order.
+func (r *reader) mayHaveYearLast(text string, read time.Time) bool {
+	recent := r.latest.AddDate(0, -1, 0)
+	return read.Before(recent) && slices.ContainsFunc([]string{"02/01/06 15:04:05", "01/02/06 15:04:05"}, func(layout string) bool {
+		at, err := time.Parse(layout, text)
+		return err == nil && at.After(recent) && at.Before(r.latest)
+	})
 }
 
 // KlogLevel is the level for one of the letters I, W, E and F.
