@@ -52,7 +52,9 @@ func compileRename(p *Pipeline, s models.Step) (action, error) {
 		for at := len(r.fields) - 1; at >= 0; at-- {
 			if name := r.fields[at].Name; isUnder(name, s.Field) && !r.missing(at) {
 				field := record.Field{Name: s.To + name[len(s.Field):], Value: r.cut(at)}
-				r.lineage.note(models.Extraction{Source: name, Field: field.Name, Whole: true, Array: field.Kind == record.Array, FromLine: name != s.Field})
+				e := models.Extraction{Source: name, Field: field.Name, Whole: true, Array: field.Kind == record.Array, FromLine: name != s.Field}
+				r.lineage.note(e)
+				r.noteOverlaps(piece{name: field.Name, text: field.Text}, r.horizon(), e)
 				r.found = append(r.found, field)
 			}
 		}

@@ -14,6 +14,9 @@ import (
 
 // extractor compiles what grok, regex, json and logfmt share: each takes the text of one field apart.
 func (p *Pipeline) extractor(s models.Step, extract func(r *Runner, source, text string) (cause string)) (action, error) {
+	if len(s.Prefix) > maxNameBytes {
+		return nil, fault.InField("prefix", "A prefix can have up to %d bytes.", maxNameBytes)
+	}
 	source := cmp.Or(s.Field, record.Message)
 	p.parsesMessages = p.parsesMessages || source == record.Message && s.If == ""
 	return func(r *Runner) string {
@@ -87,7 +90,7 @@ func (r *Runner) putCaptures(pattern *grok.Pattern) (cause string) {
 				cause = capture.Name + " is no " + capture.Type
 			}
 		}
-		r.noteOverlaps(&field, len(r.fields), false)
+		r.noteOverlaps(piece{name: field.Name, text: field.Text}, r.horizon(), models.Extraction{})
 		r.put(field.Name, field.Value)
 	}
 	return cause
@@ -105,7 +108,7 @@ func compileJSON(p *Pipeline, s models.Step) (action, error) {
 		if source != record.Message { // its fields hold all of it
 			r.cut(r.find(source))
 		}
-		r.putFound(source, s.Prefix)
+		r.putFound(source, text, s.Prefix)
 		return ""
 	})
 }
@@ -117,7 +120,7 @@ func compileLogfmt(p *Pipeline, s models.Step) (action, error) {
 		} else if r.full() {
 			return tooManyFields
 		}
-		r.putFound(source, s.Prefix)
+		r.putFound(source, text, s.Prefix)
 		return ""
 	})
 }
@@ -127,13 +130,18 @@ const tooManyFields = "the line would have more than 2,000 fields"
 func (r *Runner) full() bool { return len(r.fields)-coreCount+len(r.found) > decode.MaxFields }
 
 // putFound adds keys and values. Without a prefix, they fill the core columns as those of a JSON line do.
-func (r *Runner) putFound(source, prefix string) {
-	earlier := len(r.fields)
+func (r *Runner) putFound(source, text, prefix string) {
+	earlier := r.horizon()
 	for i := range r.found {
-		field := &r.found[i]
-		field.Name = prefix + field.Name
-		r.lineage.note(models.Extraction{Source: source, Field: field.Name, FromLine: true, Array: field.Kind == record.Array})
-		r.noteOverlaps(field, earlier, true)
+		found := pieceOf(text, r.found, i)
+		found.name = prefix + found.name
+		e := models.Extraction{Source: source, Field: found.name, FromLine: true, Array: r.found[i].Kind == record.Array}
+		r.lineage.note(e)
+		r.noteOverlaps(found, earlier, e)
+		r.pieces = append(r.pieces, found)
+	}
+	for i := range r.found { // only now, since pieceOf goes by the names' addresses
+		r.found[i].Name = r.pieces[earlier.pieces+i].name
 	}
 	if prefix == "" {
 		for _, column := range [...]string{record.Timestamp, record.Message, record.Domain, record.Level, record.Host} {

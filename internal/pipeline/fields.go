@@ -29,6 +29,7 @@ func (r *Runner) missing(at int) bool { return at < 0 || at < coreCount && r.fie
 
 func (r *Runner) cut(at int) record.Value {
 	value := r.fields[at].Value
+	r.pieces = append(r.pieces, piece{name: r.fields[at].Name, text: value.Text})
 	if at < coreCount {
 		r.fields[at].Text = ""
 	} else {
@@ -41,6 +42,7 @@ func (r *Runner) cut(at int) record.Value {
 func (r *Runner) put(name string, value record.Value) {
 	at := r.find(name)
 	if isCore := at >= 0 && at < coreCount; isCore && value.Kind != record.Array {
+		r.pieces = append(r.pieces, piece{name: name, text: value.Text}) // a level or a number is spelt anew
 		if value = record.Text(value.String()); name == record.Level {
 			value.Text = record.NormalLevel(value.Text)
 		}

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"strconv"
 	"strings"
-	"unsafe"
 
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/decode"
@@ -21,6 +20,9 @@ type Lineage struct {
 func (l *Lineage) NotePreset(line *decode.Line) {
 	for _, name := range line.Extracted {
 		l.note(models.Extraction{Source: record.Message, Field: name, FromLine: line.Layout.Format == decode.FormatLogfmt})
+		if name == line.Layout.LevelSource() {
+			l.note(models.Extraction{Source: name, Field: record.Level})
+		}
 	}
 }
 
@@ -61,30 +63,4 @@ func twinned(name string) string {
 		}
 	}
 	return base
-}
-
-// noteOverlaps ties a new field to those among the first of the line that were cut from the same stretch of text.
-// A capture inside another would otherwise show through it.
-func (r *Runner) noteOverlaps(field *record.Field, first int, fromLine bool) {
-	start, end := stretch(field.Text)
-	for i := range r.fields[:min(first, len(r.fields))] {
-		other := &r.fields[i]
-		from, to := stretch(other.Text)
-		if max(start, from) >= min(end, to) {
-			continue
-		}
-		e := models.Extraction{Source: other.Name, Field: field.Name, FromLine: fromLine, Array: field.Kind == record.Array}
-		if isInside := from <= start && end <= to; !isInside && start <= from && to <= end {
-			e.Source, e.Field = e.Field, e.Source
-		} else {
-			e.Whole = !isInside || from == start && to == end
-		}
-		r.lineage.note(e)
-	}
-}
-
-// stretch is where text lies in memory. The numbers are only compared.
-func stretch(text string) (start, end uintptr) {
-	start = uintptr(unsafe.Pointer(unsafe.StringData(text)))
-	return start, start + uintptr(len(text))
 }

@@ -22,6 +22,8 @@ const (
 	MaxPatterns = 100
 	// ErrorField marks a line on which a step failed. It names the first such step, and holds nothing of the line.
 	ErrorField = "_pipeline_error"
+
+	maxNameBytes = 200
 )
 
 // Pipeline is compiled steps. It is safe for concurrent use.
@@ -149,7 +151,6 @@ func patternsOf(s models.Step) []string {
 
 // checkName refuses a name that a step cannot work on.
 func checkName(key, name string) error {
-	const maxNameBytes = 200
 	switch {
 	case name == "":
 		return fault.InField(key, "Name a field in %q.", key)

@@ -89,6 +89,11 @@ func TestSteps(t *testing.T) {
 			`{"message":"x bob@example.com 200 4111 1111 1111 1111 12 Bearer abc.def-123","n":4111111111111111,"l":["a\nb@example.com",5500005555555559,1],"to":{"c@example.com":1}}`,
 			`{"message":"[redacted] 200 [redacted] 12 Bearer [redacted]","n":"[redacted]","l":["a\n[redacted]","[redacted]",1],` +
 				`"original.message":"x [redacted] 200 [redacted] 12 Bearer [redacted]","[redacted]":"[redacted]"}`},
+		"redact covers a secret that was captured without what gives it away": {
+			`{"type":"regex","pattern":"Bearer (?<token>.+)"},{"type":"redact"}`, "Bearer abcdef123", `{"message":"Bearer [redacted]","token":"[redacted]"}`},
+		"redact sees through escapes": {
+			`{"type":"redact","replacement":"*"}`, `4111+1111+1111+1111&4111%201111%201111%201111&c%3D4111111111111111 a\n4111111111111111 Bearer ab\/cd%2Bef`,
+			`{"message":"*&*&c%3D* a\\n* Bearer *"}`},
 		"redact leaves what only looks alike": {
 			`{"type":"redact"}`, "4111111111111112 20270104100008 1799056800000000002 react@18.2.0 the bearer of news",
 			`{"message":"4111111111111112 20270104100008 1799056800000000002 react@18.2.0 the bearer of news"}`},
@@ -123,6 +128,7 @@ func TestMistakesNameTheirStepAndKey(t *testing.T) {
 		`{"type":"date","field":"a","time_zone":"Mars"}`: "time_zone", `{"type":"rename","field":"a"}`: "to", `{"type":"convert","field":"a","to":"date"}`: "to",
 		`{"type":"set","field":"a"}`: "value", `{"type":"set","field":"_id","value":1}`: "field", `{"type":"drop-if"}`: "query",
 		`{"type":"drop-if","query":"(a"}`: "query", `{"type":"json","if":"timestamp>soon"}`: "if", `{"type":"redact","rules":["ssn"]}`: "rules",
+		`{"type":"json","prefix":"` + strings.Repeat("x", 201) + `"}`: "prefix",
 	} {
 		_, err := compile(`{"type":"json"},` + step)
 		require.ErrorContains(t, err, "Step 2: ", step)

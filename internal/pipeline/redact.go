@@ -55,7 +55,7 @@ func (d *redaction) apply(r *Runner) string {
 	inField := func(text string) string { return d.mask(&r.matcher, d.finders, text, &secrets) }
 	for i := range r.fields {
 		if field := &r.fields[i]; d.field == "" || isPartOf(field.Name, d.field) {
-			d.change(&field.Value, inField)
+			d.change(r, field, inField)
 		}
 	}
 	if d.field == "" {
@@ -78,8 +78,8 @@ func (d *redaction) apply(r *Runner) string {
 	replacer := strings.NewReplacer(pairs...)
 	for i := range r.fields {
 		field := &r.fields[i]
-		if d.field != "" && !isPartOf(field.Name, d.field) || d.field == "" && len(d.finders) > len(d.ready) {
-			d.change(&field.Value, func(text string) string {
+		if d.field == "" || !isPartOf(field.Name, d.field) {
+			d.change(r, field, func(text string) string {
 				if text = replacer.Replace(text); len(finders) > len(d.ready) || isPartOf(field.Name, record.Message) {
 					return d.mask(&r.matcher, finders, text, new([]string))
 				}
@@ -100,8 +100,18 @@ func (d *redaction) maskNames(r *Runner) {
 	}
 }
 
-// change edits a value's text. A number that changes becomes text, and an array stays JSON.
-func (d *redaction) change(value *record.Value, edit func(string) string) {
+// change edits a field, and remembers where its text was.
+func (d *redaction) change(r *Runner, field *record.Field, edit func(string) string) {
+	old := field.Text
+	if d.edit(&field.Value, edit); field.Text == old {
+		field.Text = old // an array's was copied
+		return
+	}
+	r.pieces, r.rewrites = append(r.pieces, piece{name: field.Name, text: old}), append(r.rewrites, rewrite{old, field.Text})
+}
+
+// edit changes a value's text. A number that changes becomes text, and an array stays JSON.
+func (d *redaction) edit(value *record.Value, edit func(string) string) {
 	if value.Kind != record.Array {
 		text := value.String()
 		if edited := edit(text); edited != text {

@@ -23,7 +23,7 @@ func readyFinders(rules []string) (finders []finder, err error) {
 				return m.Spans(pattern, text)
 			})
 		case "bearer":
-			pattern, err = grok.CompileRegexp(`(?i:bearer)(?:[ \t+]+|%20)[\w.~+/:-]{6,}=*`)
+			pattern, err = grok.CompileRegexp(`(?i:bearer)(?:[ \t+]+|%20)(?:[\w.~+/:-]|\\/|%2[BbFf]){6,}=*`)
 			finders = append(finders, func(m *grok.Matcher, text string) [][]int {
 				spans := m.Spans(pattern, text)
 				for _, span := range spans {
@@ -46,13 +46,19 @@ func readyFinders(rules []string) (finders []finder, err error) {
 
 func findCards(_ *grok.Matcher, text string) (spans [][]int) {
 	for at := 0; at+fewestCardDigits <= len(text); at++ {
-		if c := text[at]; c >= '2' && c <= '6' && (at == 0 || !isAlphanumeric(text[at-1])) {
+		if c := text[at]; c >= '2' && c <= '6' && endsWord(text[:at]) {
 			if length := cardLength(text[at:]); length > 0 {
 				spans, at = append(spans, []int{at, at + length}), at+length
 			}
 		}
 	}
 	return spans
+}
+
+// endsWord also knows the escapes of a quoted value and of a URL, such as \n and %3D, which end in a letter or a digit.
+func endsWord(text string) bool {
+	n := len(text)
+	return n == 0 || !isAlphanumeric(text[n-1]) || n > 1 && text[n-2] == '\\' || n > 2 && text[n-3] == '%'
 }
 
 const fewestCardDigits, mostCardDigits = 13, 19
@@ -68,7 +74,10 @@ func cardLength(text string) (length int) {
 		if group > 0 && (at == len(text) || !isAlphanumeric(text[at])) && isCard(digits) {
 			length = at
 		}
-		if group < 4 || at == len(text) || text[at] != ' ' && text[at] != '-' {
+		switch {
+		case group >= 4 && strings.HasPrefix(text[at:], "%20"):
+			at += len("20")
+		case group < 4 || at == len(text) || strings.IndexByte(" -+", text[at]) < 0:
 			return length
 		}
 	}

@@ -37,6 +37,9 @@ type Runner struct {
 	time    int64
 	twins   int
 	dropped bool
+	// pieces and rewrites tell where values came from whose addresses no longer do.
+	pieces   []piece
+	rewrites []rewrite
 
 	matcher grok.Matcher
 	objects decode.Objects
@@ -98,6 +101,12 @@ func (r *Runner) load(in *record.Record) {
 		record.Field{Name: record.Message, Value: record.Text(in.Message)}, record.Field{Name: record.Domain, Value: record.Text(in.Domain)},
 		record.Field{Name: record.Level, Value: record.Text(in.Level)}, record.Field{Name: record.Host, Value: record.Text(in.Host)},
 	), in.Fields...)
+	r.pieces, r.rewrites = r.pieces[:0], nil
+	for i := range in.Fields {
+		if field := &in.Fields[i]; contains(in.Message, field.Name) && !contains(in.Message, field.Text) { // a preset undid its escapes
+			r.pieces = append(r.pieces, pieceOf(in.Message, in.Fields, i))
+		}
+	}
 }
 
 func (r *Runner) finish(sentTime int64, mark string) *record.Record {
