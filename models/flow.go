@@ -104,4 +104,14 @@ type Reading struct {
 	Domain        string `json:"domain,omitempty"`
 	DefaultDomain string `json:"default_domain,omitempty"`
 	DefaultHost   string `json:"default_host,omitempty"`
+	Found         Found  `json:"found,omitzero"`
+}
+
+// Found is what a line had before the pipeline. Its way in may have given that, as a Kafka
+// message does its time, and then the text alone would not give it again.
+type Found struct {
+	// Time is in Unix nanoseconds.
+	Time   int64  `json:"time,omitempty"`
+	Domain string `json:"domain,omitempty"`
+	Host   string `json:"host,omitempty"`
 }

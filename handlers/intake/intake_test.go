@@ -183,6 +183,18 @@ func TestABatchThatIsPartlyOverAQuotaIsRetriedAndStoredOnce(t *testing.T) {
 	assert.Equal(t, []int{4, 4}, []int{s.count("sent domain=quiet"), s.count("sent domain=noisy")})
 }
 
+func TestAnotherTokensIdenticalBatchIsNoRetry(t *testing.T) {
+	s := newSite(t)
+	s.Admin.Call(t, http.MethodPut, "/tables/logs/limits", `{"domain_quotas":{"noisy":1}}`).Want(t, http.StatusOK)
+	s.Admin.Ingest(t, "logs", `{"app":"noisy"}`)
+	body := bulk(`{"app":"quiet"}`, `{"app":"noisy"}`)
+	s.post(bulkPath, body).Want(t, http.StatusServiceUnavailable)
+	var other struct{ Token string }
+	s.Admin.Call(t, http.MethodPost, "/tables/logs/tokens", `{"name":"other"}`).Want(t, http.StatusCreated).Decode(t, &other)
+	s.post(bulkPath, body, "Authorization", "Bearer "+other.Token).Want(t, http.StatusServiceUnavailable)
+	assert.Equal(t, 2, s.count("domain=quiet"))
+}
+
 func TestAFullDiskIsAnsweredAsOverload(t *testing.T) {
 	s := newSite(t, func(cfg *app.Config) { cfg.MinFreeDisk = 1 << 60 })
 	for _, path := range []string{bulkPath, "/es/a/_doc", otlpPath, lokiPath} {

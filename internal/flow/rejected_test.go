@@ -120,5 +120,38 @@ func TestARejectedLineKeepsNothingThatThePipelineHides(t *testing.T) {
 	assert.Equal(t, `{"time":"2001-01-01","msg":"for [redacted]"}`, page.Lines[2].Text)
 
 	bay.Admin.Call(t, http.MethodPatch, "/tables/logs", object{"retention_days": 0}).Want(t, http.StatusOK)
-	assert.Equal(t, flow.Replayed{Accepted: 2, Skipped: 2}, replay(t, bay.Admin, object{}))
+	assert.Equal(t, flow.Replayed{Accepted: 3, Skipped: 1}, replay(t, bay.Admin, object{}))
+}
+
+func TestARejectedLineKeepsNothingOfAKeyThatItDoesNotSpell(t *testing.T) {
+	bay := newTable(t)
+	for field, line := range map[string]string{"original.message": "2001-01-01 10:00:00 hush", "пин": `{"time":"2001-01-01","\u043f\u0438\u043d":"hush"}`} {
+		bay.Admin.Call(t, http.MethodPut, "/tables/logs/pipeline", object{"steps": []object{{"type": "remove", "field": field}}}).Want(t, http.StatusOK)
+		bay.Admin.Call(t, http.MethodPost, ingestPath, line, "Content-Type", "text/plain").Want(t, http.StatusUnprocessableEntity)
+		assert.Equal(t, models.KeptNone, rejected(t, bay.Admin).Lines[0].Kept, field)
+	}
+}
+
+func TestAReplayKeepsWhatTheWayInGaveALine(t *testing.T) {
+	bay := newTable(t)
+	shipper := token(t, bay, "shipper", "")
+	for path, body := range map[string]string{
+		"/es/system/events": `{"message":"rsyslog","timereported":"2020-01-01T00:00:00Z","fromhost":"web-1"}`,
+		"/loki/api/v1/push": `{"streams":[{"stream":{"job":"shop"},"values":[["1577923200000000000","loki"]]}]}`,
+	} {
+		req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, bay.URL+path, strings.NewReader(body))
+		require.NoError(t, err)
+		req.Header = http.Header{"Authorization": {"Bearer " + shipper.Token}, "Content-Type": {"application/json"}}
+		answer, err := http.DefaultClient.Do(req)
+		require.NoError(t, err)
+		require.NoError(t, answer.Body.Close())
+		require.Equal(t, http.StatusBadRequest, answer.StatusCode)
+	}
+	assert.Equal(t, flow.Replayed{Rejected: 2}, replay(t, bay.Admin, object{}))
+	bay.Admin.Call(t, http.MethodPatch, "/tables/logs", object{"retention_days": 0}).Want(t, http.StatusOK)
+	assert.Equal(t, flow.Replayed{Accepted: 2}, replay(t, bay.Admin, object{}))
+	rows := bay.Admin.Search(t, "logs", "", "order", "asc").Rows
+	require.Len(t, rows, 2)
+	assert.Subset(t, rows[0], object{"timestamp": "2020-01-01T00:00:00Z", "host": "web-1"})
+	assert.Subset(t, rows[1], object{"timestamp": "2020-01-02T00:00:00Z", "domain": "shop"})
 }

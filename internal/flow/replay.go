@@ -2,6 +2,7 @@ package flow
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -51,7 +52,9 @@ func (s *Service) Replay(ctx context.Context, who access.Principal, table string
 	alike := map[models.Reading][]models.RejectedLine{}
 	for _, line := range lines {
 		if line.State == models.KeptWhole {
-			alike[line.Reading] = append(alike[line.Reading], line)
+			shared := line.Reading
+			shared.Found = models.Found{}
+			alike[shared] = append(alike[shared], line)
 		} else {
 			outcome.Skipped++
 		}
@@ -106,12 +109,16 @@ func (s *Service) replay(ctx context.Context, who access.Principal, grant access
 
 // reread makes a message of a line that could not be read as what it claimed to be, so that a pipeline can take it apart.
 func reread(lines []models.RejectedLine, opts decode.Options, emit func(*decode.Line) error) error {
-	messages := decode.NewMessages(opts, emit)
+	var found models.Found
+	messages := decode.NewMessages(opts, func(line *decode.Line) error {
+		line.Record.Domain, line.Record.Host = cmp.Or(line.Record.Domain, found.Domain), cmp.Or(line.Record.Host, found.Host)
+		return emit(line)
+	})
 	opts.ContentType = decode.CSV
 	for _, line := range lines {
 		var err error
-		if line.Reading.Header == "" || line.Cause != models.Expired {
-			err = messages.Read(int(line.ID), line.Text, time.Time{})
+		if found = line.Reading.Found; line.Reading.Header == "" || line.Cause != models.Expired {
+			err = messages.Read(int(line.ID), line.Text, time.Unix(0, found.Time))
 		} else {
 			_, err = decode.Read(bytes.NewReader(append([]byte(line.Reading.Header+"\n"), line.Text...)), opts, func(row *decode.Line) error {
 				row.Number = int(line.ID)

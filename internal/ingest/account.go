@@ -119,6 +119,9 @@ func (a *account) reject(line *decode.Line, cause models.Cause, reason func() st
 	} else if len(line.Raw) > decode.MaxKeptBytes {
 		kept.State = models.KeptStart
 	}
+	if cause == models.Expired {
+		kept.Reading.Found = models.Found{Time: line.Record.Time, Domain: strings.Clone(line.Record.Domain), Host: strings.Clone(line.Record.Host)}
+	}
 	if a.concealer != nil {
 		a.concealer.conceal(&kept)
 	}
@@ -126,7 +129,8 @@ func (a *account) reject(line *decode.Line, cause models.Cause, reason func() st
 		kept.Origin = new(int64(xxhash.Sum64(fmt.Appendf(nil, "%q %d %s", keyed.key, keyed.line, kept.Text))))
 	}
 	reading := kept.Reading
-	kept.Size = len(kept.Text) + len(reading.Header) + len(reading.Domain) + len(reading.DefaultDomain) + len(reading.DefaultHost)
+	kept.Size = len(kept.Text) + len(reading.Header) + len(reading.Domain) + len(reading.DefaultDomain) + len(reading.DefaultHost) +
+		len(reading.Found.Domain) + len(reading.Found.Host)
 	a.trouble.Rejected, a.keptBytes = append(a.trouble.Rejected, kept), a.keptBytes+kept.Size
 }
 

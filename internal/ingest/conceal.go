@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/logbay/logbay/internal/pipeline"
+	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/models"
 )
 
@@ -37,12 +39,16 @@ func (c *concealer) conceal(line *models.RejectedLine) {
 		line.Reason = "The line cannot be read in the format that it was sent in."
 	}
 	hasRemoved := slices.ContainsFunc(c.removed, func(key string) bool {
-		return bytes.Contains(line.Text, []byte(key)) || strings.Contains(line.Reading.Header, key)
+		// A line of text is a message without saying so, and JSON may spell a key in escapes.
+		return key == record.Message || bytes.Contains(line.Text, []byte(key)) || strings.Contains(line.Reading.Header, key) ||
+			utf8.RuneCountInString(key) < len(key) && bytes.Contains(line.Text, []byte(`\u`))
 	})
-	// A cut or an escape can hide a secret from the rule that would find it.
-	isVeiled := c.redacts && (line.State != models.KeptWhole || bytes.Contains(line.Text, []byte(`\u00`)))
+	// A cut can hide a secret from the rule that would find it.
+	isVeiled := c.redacts && line.State != models.KeptWhole
 	if line.Text = c.runner.Mask(line.Text); hasRemoved || isVeiled || len(line.Text) == 0 {
-		line.Text, line.State = nil, models.KeptNone
+		line.Text, line.State, line.Reading.Found = nil, models.KeptNone, models.Found{}
 	}
-	line.Reading.Header = string(c.runner.Mask([]byte(line.Reading.Header)))
+	for _, text := range []*string{&line.Reading.Header, &line.Reading.Found.Domain, &line.Reading.Found.Host} {
+		*text = string(c.runner.Mask([]byte(*text)))
+	}
 }

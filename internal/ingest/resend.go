@@ -68,7 +68,8 @@ func (r *resends) expect(key tableKey, stored []models.Claim, now time.Time) {
 // resume has u leave out what earlier tries of a whole body stored. Call end once no chunk is being written.
 func (s *Service) resume(ctx context.Context, body decode.Held, domain string, u *upload) (end func(failure error), err error) {
 	// No header can hold a line feed, so this is nobody's Idempotency-Key.
-	key := tableKey{u.table.ID, fmt.Sprintf("\n%x %s", xxhash.Sum64(body.Bytes()), domain)}
+	// It names the sender, as another one's identical body is no retry.
+	key := tableKey{u.table.ID, fmt.Sprintf("\n%x %s %s", xxhash.Sum64(body.Bytes()), u.account.trouble.Source.Sender, domain)}
 	unlock, err := s.keys.lock(ctx, key)
 	if err != nil {
 		return nil, err

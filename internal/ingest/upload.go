@@ -41,8 +41,8 @@ type upload struct {
 	result           Result
 }
 
-func (u *upload) add(line *decode.Line) error {
-	line, dropped := u.shape(line)
+func (u *upload) add(read *decode.Line) error {
+	line, dropped := u.shape(read)
 	if u.repeat != nil {
 		stored, err := u.repeat.next(line)
 		if err != nil {
@@ -68,7 +68,7 @@ func (u *upload) add(line *decode.Line) error {
 	}
 	domain := u.tally.of(line.Record.Domain)
 	if line.Record.Time != 0 && line.Record.Time < domain.cutoff {
-		u.rejectExpired(line, u.table.RetentionDays(domain.name))
+		u.rejectExpired(read, time.Unix(0, line.Record.Time).UTC(), u.table.RetentionDays(domain.name))
 		return nil
 	}
 	if u.tooManyRuns() || !u.tally.letIn(domain, int64(len(line.Raw))+1) {
@@ -117,8 +117,8 @@ func (u *upload) reject(line *decode.Line, cause models.Cause, reason func() str
 	}
 }
 
-func (u *upload) rejectExpired(line *decode.Line, days int) {
-	at := time.Unix(0, line.Record.Time).UTC()
+// rejectExpired takes the line as it was read, and the time that the pipeline left it with.
+func (u *upload) rejectExpired(line *decode.Line, at time.Time, days int) {
 	u.result.Expired++
 	u.result.RetentionNeeded = max(u.result.RetentionNeeded, int(u.now.Sub(at)/(24*time.Hour))+1)
 	u.reject(line, models.Expired, func() string {

@@ -121,6 +121,22 @@ func TestKeptTextIsMasked(t *testing.T) {
 	}
 }
 
+func TestNoEscapeHidesASecretInKeptText(t *testing.T) {
+	p, err := compile(`{"type":"redact"},{"type":"redact","pattern":"^pw=\"[^\"]*\""}`)
+	require.NoError(t, err)
+	for text, want := range map[string]string{
+		`{"msg":"card\n4111111111111111"}`:           `{"msg":"card\n[redacted]"}`,
+		`{"msg":"Bearer abcdef\/ghijkl"}`:            `{"msg":"Bearer [redacted]"}`,
+		`{"msg":"pw=\"hush\" ok"}`:                   `{"msg":"[redacted] ok"}`,
+		`{"card":4111111111111111}`:                  `{"card":"[redacted]"}`,
+		`{"log":"{\"to\":\"a\\u0040example.com\"}"}`: `{"log":"{\"to\":\"[redacted]\"}"}`,
+		`{"msg":"card\n4111111111111111`:             "",
+		`{"msg":"card\\n4111111111111111"}`:          "",
+	} {
+		assert.Equal(t, want, string(p.Runner(pipeline.Setting{}, nil).Mask([]byte(text))), text)
+	}
+}
+
 func TestMistakesNameTheirStepAndKey(t *testing.T) {
 	for step, key := range map[string]string{
 		`{"type":"grock"}`: "type", `{"type":"grok"}`: "pattern", `{"type":"grok","pattern":"%{INT}"}`: "pattern", `{"type":"regex","pattern":"("}`: "pattern",

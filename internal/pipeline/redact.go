@@ -119,7 +119,12 @@ func (d *redaction) edit(value *record.Value, edit func(string) string) {
 		}
 		return
 	}
-	value.Text = d.scalars.ReplaceAllStringFunc(value.Text, func(scalar string) string {
+	value.Text = d.editScalars(value.Text, edit)
+}
+
+// editScalars edits each string and number of valid JSON.
+func (d *redaction) editScalars(source string, edit func(string) string) string {
+	return d.scalars.ReplaceAllStringFunc(source, func(scalar string) string {
 		text := scalar
 		if scalar[0] == '"' {
 			_ = json.Unmarshal([]byte(scalar), &text) // it is part of valid JSON
@@ -146,17 +151,6 @@ func (d *redaction) mask(m *grok.Matcher, finders []finder, text string, secrets
 			}
 		}
 		text = masked.String() + text[done:]
-	}
-	return text
-}
-
-// Mask applies every redact step to all of a text that is kept beside the table, whatever its field and its condition.
-func (r *Runner) Mask(text []byte) []byte {
-	for _, d := range r.pipeline.redactions {
-		if d.field != "" && !isPartOf(d.field, record.Message) && len(d.finders) > len(d.ready) {
-			return nil // what a pattern is meant to find in one field cannot be told from the rest
-		}
-		text = []byte(d.mask(&r.matcher, d.finders, string(text), new([]string)))
 	}
 	return text
 }
