@@ -40,6 +40,8 @@ type FlowMinute struct {
 // FlowCounts are the lines that were stored, those that were rejected, and the requests that were refused whole.
 type FlowCounts struct {
 	Lines, Bytes int64
+	// Dropped counts the lines that the pipeline left out.
+	Dropped int64
 	// Timed counts the lines that had a time of their own. The delays are theirs, in seconds.
 	Timed                                     int64
 	DelayTotal, DelayMax                      float64
@@ -54,7 +56,7 @@ func (c *FlowCounts) Add(other FlowCounts) {
 	c.Unreadable, c.TooLarge = c.Unreadable+other.Unreadable, c.TooLarge+other.TooLarge
 	c.Expired, c.OverQuota = c.Expired+other.Expired, c.OverQuota+other.OverQuota
 	c.RefusedInvalid, c.RefusedQuota = c.RefusedInvalid+other.RefusedInvalid, c.RefusedQuota+other.RefusedQuota
-	c.RefusedBusy += other.RefusedBusy
+	c.RefusedBusy, c.Dropped = c.RefusedBusy+other.RefusedBusy, c.Dropped+other.Dropped
 }
 
 // Cause is why a line was rejected.

@@ -94,7 +94,7 @@ func (h *Handlers) refusal(c echo.Context, err error) (message string, status in
 func rejections(result ingest.Result) string {
 	first := result.Errors[0]
 	return fmt.Sprintf("%d of %d lines were rejected, and any others are stored. Line %d: %s",
-		result.Rejected, result.Rejected+result.Accepted, first.Line, first.Reason)
+		result.Rejected, result.Rejected+result.Accepted+result.Dropped, first.Line, first.Reason)
 }
 
 func isJSON(c echo.Context) bool {

@@ -53,6 +53,16 @@ func sources(t *testing.T, as apptest.Client, window string) map[string]flow.Sou
 	return byName
 }
 
+func TestASourceWhoseLinesAreAllDroppedIsListed(t *testing.T) {
+	bay := newTable(t)
+	bay.Admin.Call(t, http.MethodPut, "/tables/logs/pipeline", `{"steps":[{"type":"drop-if","query":"healthz"}]}`).Want(t, http.StatusOK)
+	probe := token(t, bay, "probe", "")
+	for _, want := range []int64{2, 4} {
+		probe.Call(t, http.MethodPost, ingestPath, "healthz\nhealthz", "Content-Type", "text/plain").Want(t, http.StatusOK)
+		assert.Equal(t, want, sources(t, bay.Admin, "")["probe"].Dropped)
+	}
+}
+
 func TestEachSourceHasItsRateDelayAndTrouble(t *testing.T) {
 	bay := newTable(t)
 	shipper, late := token(t, bay, "shipper", "shop"), fmt.Sprintf(`{"ts":%d}`, bay.Config.Now().Add(-time.Hour).Unix())

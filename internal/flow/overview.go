@@ -40,6 +40,8 @@ type Figures struct {
 	Bytes          int64   `json:"bytes"`
 	LinesPerSecond float64 `json:"lines_per_second"`
 	BytesPerSecond float64 `json:"bytes_per_second"`
+	// Dropped counts the lines that the pipeline left out.
+	Dropped int64 `json:"dropped"`
 	// Delay is nil unless some line had a time of its own.
 	Delay *Delay `json:"delay_seconds"`
 	// Rejected counts lines by cause, and Refused whole requests.
@@ -128,7 +130,7 @@ type stepCounts struct {
 func (s *Service) count(ctx context.Context, tableID, first, step int64) (map[models.SourceKey][]stepCounts, error) {
 	var rows []stepCounts
 	err := s.cfg.Meta.Read(ctx).Raw(`SELECT table_id, via, kind, sender, (minute - ?) / ? AS step, sum(lines) AS lines, sum(bytes) AS bytes,
-			sum(timed) AS timed, sum(delay_total) AS delay_total, max(delay_max) AS delay_max,
+			sum(dropped) AS dropped, sum(timed) AS timed, sum(delay_total) AS delay_total, max(delay_max) AS delay_max,
 			sum(unreadable) AS unreadable, sum(too_large) AS too_large, sum(expired) AS expired, sum(over_quota) AS over_quota,
 			sum(refused_invalid) AS refused_invalid, sum(refused_quota) AS refused_quota, sum(refused_busy) AS refused_busy
 		FROM flow_minutes WHERE table_id = ? AND minute >= ? GROUP BY via, kind, sender, step`, first, step, tableID, first).Scan(&rows).Error
@@ -142,6 +144,7 @@ func (s *Service) count(ctx context.Context, tableID, first, step int64) (map[mo
 func figuresOf(c models.FlowCounts, seconds float64) Figures {
 	figures := Figures{
 		Lines: c.Lines, Bytes: c.Bytes, LinesPerSecond: float64(c.Lines) / seconds, BytesPerSecond: float64(c.Bytes) / seconds,
+		Dropped: c.Dropped,
 		Rejected: map[string]int64{
 			string(models.Unreadable): c.Unreadable, string(models.TooLarge): c.TooLarge, string(models.Expired): c.Expired, string(models.OverQuota): c.OverQuota,
 		},

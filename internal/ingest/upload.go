@@ -55,6 +55,7 @@ func (u *upload) add(read *decode.Line) error {
 	}
 	if dropped {
 		u.result.Dropped++
+		u.account.trouble.Counts.Dropped++
 		return nil
 	}
 	if line.Rejected != "" {

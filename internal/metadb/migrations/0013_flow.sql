@@ -20,6 +20,7 @@ CREATE TABLE flow_minutes (
     sender          TEXT NOT NULL,
     lines           INTEGER NOT NULL,
     bytes           INTEGER NOT NULL,
+    dropped         INTEGER NOT NULL,
     timed           INTEGER NOT NULL,
     delay_total     REAL NOT NULL,
     delay_max       REAL NOT NULL,
