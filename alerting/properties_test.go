@@ -76,7 +76,7 @@ func TestProperties(t *testing.T) {
 			lines = append(lines, g.line(w.now()))
 		}
 		w.send(lines...)
-		w.pass(pick[time.Duration](g, 4, 5, 10, 10) * time.Second)
+		w.pass(time.Duration(pick(g, 4, 5, 10, 10)) * time.Second)
 	}
 
 	compared := 0
