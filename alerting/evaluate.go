@@ -43,11 +43,12 @@ func (s *Service) evaluate(ctx context.Context, ruleID int64, now time.Time, inL
 		if failure = s.openTable(ctx, e.plan, e.last+e.delay); failure == nil {
 			failure = inLane(func(lane context.Context) error {
 				err := observer{e.plan, s.cfg.Background, s.steps}.observe(lane, e.next, e.last, e.take)
-				if err == nil {
-					e.sumUp(e.last)
-					e.gatherSamples(ctx, s.cfg.Background)
+				if err != nil {
+					return err
 				}
-				return err
+				e.sumUp(e.last)
+				e.gatherSamples(lane, s.cfg.Background)
+				return lane.Err()
 			})
 		}
 		if ctx.Err() != nil {

@@ -2,6 +2,7 @@ package alerting
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"time"
 
@@ -9,10 +10,9 @@ import (
 )
 
 const (
-	// Together these stay below the gateway's own bound, where the lanes would meet again.
-	quickSlots, slowSlots = 4, 3
+	slowSlots = 2
 	// quickTime is the longest that a rule may hold a slot of the quick lane.
-	quickTime = 2 * time.Second
+	quickTime = time.Second
 )
 
 // lanes bound how many rules are evaluated at once, and keep the slow ones out of the way of the others.
@@ -22,8 +22,12 @@ type lanes struct {
 	wasSlow sync.Map
 }
 
+// quickSlots keeps the quick lane to half of the processors. Rules never rest, and the engine merges only on idle ones:
+// if rules took them all, parts would pile up and make every rule slower still.
+func quickSlots() int64 { return min(2, max(1, int64(runtime.GOMAXPROCS(0))/2)) }
+
 func newLanes() *lanes {
-	return &lanes{quick: semaphore.NewWeighted(quickSlots), slow: semaphore.NewWeighted(slowSlots)}
+	return &lanes{quick: semaphore.NewWeighted(quickSlots()), slow: semaphore.NewWeighted(slowSlots)}
 }
 
 // run does a rule's work in the quick lane and, if that runs out of time, again in the slow one.

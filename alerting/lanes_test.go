@@ -36,8 +36,8 @@ func TestSlowRulesDelayNoOther(t *testing.T) {
 			assert.NoError(t, l.run(t.Context(), -1, taking(0)))
 			return time.Since(started)
 		}
-		assert.Zero(t, waitBeside(1))
-		assert.Equal(t, quickTime, waitBeside(1+quickSlots), "rules that turn slow all at once are found out")
-		assert.Zero(t, waitBeside(1+quickSlots))
+		assert.Equal(t, quickTime, waitBeside(quickSlots()), "rules that turn slow are found out")
+		waitBeside(10)
+		assert.Zero(t, waitBeside(10))
 	})
 }

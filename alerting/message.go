@@ -25,7 +25,7 @@ func (a *announcer) gatherSamples(ctx context.Context, logs *search.Service) {
 	for _, each := range slices.Backward(a.notices) {
 		byWindow := map[int64][]*item{}
 		for i := range each.items {
-			if it := &each.items[i]; it.State.At != 0 && it.State.EmptySince == 0 && it.endsAt == 0 {
+			if it := &each.items[i]; it.State.At != 0 && it.State.EmptySince == 0 && it.endsAt == 0 && it.samples == nil {
 				byWindow[it.State.At] = append(byWindow[it.State.At], it)
 			}
 		}

@@ -56,7 +56,9 @@ func (t *tracker) step(seen observation, doubt doubt) (events []event) {
 			continue
 		}
 		if seen.capped {
-			if bound := seen.worstLeftOut; bound != nil && group.Phase != models.AlertOK && !t.breaches(*bound, group.Phase == models.AlertFiring) {
+			// It is either among those that were left out, or has no lines.
+			firing := group.Phase == models.AlertFiring
+			if bound := seen.worstLeftOut; bound != nil && group.Phase != models.AlertOK && !t.breaches(*bound, firing) && !t.isBad(seen.otherwise, firing) {
 				events = append(events, t.calm(group, seen.end, doubt, "It is no longer among the groups that are past the threshold.")...)
 			}
 			continue

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/elastic/elastic-transport-go/v8/elastictransport"
 	"github.com/elastic/go-elasticsearch/v9"
 	"github.com/elastic/go-elasticsearch/v9/esutil"
 	"github.com/stretchr/testify/assert"
@@ -31,10 +32,10 @@ func TestElasticsearchGoBulkIndexer(t *testing.T) {
 	s := newSite(t)
 	s.refuseAtFirst()
 	id, secret, _ := strings.Cut(s.token, ":")
-	client, err := elasticsearch.NewClient(elasticsearch.Config{
-		Addresses: []string{s.URL + "/es"}, Username: id, Password: secret, CompressRequestBody: true,
-		MaxRetries: 1000, RetryBackoff: func(int) time.Duration { return 100 * time.Millisecond },
-	})
+	client, err := elasticsearch.New(
+		elasticsearch.WithAddresses(s.URL+"/es"), elasticsearch.WithBasicAuth(id, secret), elasticsearch.WithCompression(),
+		elasticsearch.WithTransportOptions(elastictransport.WithMaxRetries(1000), elastictransport.WithRetryBackoff(func(int) time.Duration { return 100 * time.Millisecond })),
+	)
 	require.NoError(t, err)
 	indexer, err := esutil.NewBulkIndexer(esutil.BulkIndexerConfig{Client: client, Index: "logs-2027.01.04", FlushBytes: 30_000})
 	require.NoError(t, err)

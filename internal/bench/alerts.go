@@ -126,19 +126,34 @@ func (r *alertRun) measure(ctx context.Context) error {
 			return err
 		}
 	}
-	var beside searchTimes
-	group, both := errgroup.WithContext(ctx)
-	group.Go(func() error { return probes.run(both, r, r.every) })
-	group.Go(func() (err error) {
-		beside, err = r.searchFor(both, 2*r.every+2*time.Second)
-		return err
-	})
-	if err := group.Wait(); err != nil {
-		return err
+	// Each rule's first evaluation reads its whole window, as after a restart.
+	var evaluated evaluations
+	for _, phase := range []string{"first interval", "next two"} {
+		var beside searchTimes
+		group, both := errgroup.WithContext(ctx)
+		length := r.every + 2*time.Second
+		if evaluated.count > 0 {
+			length += r.every
+			group.Go(func() error { return probes.run(both, r, r.every) })
+		}
+		group.Go(func() (err error) {
+			beside, err = r.searchFor(both, length)
+			return err
+		})
+		if err := group.Wait(); err != nil {
+			return err
+		}
+		before := evaluated
+		if evaluated, err = r.evaluations(ctx); err != nil {
+			return err
+		}
+		r.add(phase+": evaluations", "%d, of which %d were stored over 5 s after their window's end; the lag was then %.1f s",
+			evaluated.count-before.count, evaluated.late-before.late, evaluated.lag)
+		r.add(phase+": search page", "median %s ms against %s alone (%s); 90th percentile %s against %s (%s)",
+			milliseconds(beside.median), milliseconds(alone.median), ratio(beside.median, alone.median),
+			milliseconds(beside.slow), milliseconds(alone.slow), ratio(beside.slow, alone.slow))
 	}
-	r.add("search page, median", "%s ms alone, %s ms beside the rules: %s", milliseconds(alone.median), milliseconds(beside.median), ratio(beside.median, alone.median))
-	r.add("search page, 90th percentile", "%s ms alone, %s ms beside the rules: %s", milliseconds(alone.slow), milliseconds(beside.slow), ratio(beside.slow, alone.slow))
-	return r.addDelays(ctx)
+	return nil
 }
 
 func (r *alertRun) createRule(ctx context.Context, rule map[string]any, window, every time.Duration) error {
@@ -175,27 +190,31 @@ func (r *alertRun) searchFor(ctx context.Context, length time.Duration) (searchT
 	return result, nil
 }
 
-// addDelays reads from /metrics how late the evaluations were.
-func (r *alertRun) addDelays(ctx context.Context) error {
+// evaluations are those since the server's start.
+type evaluations struct {
+	count, late uint64
+	lag         float64
+}
+
+func (r *alertRun) evaluations(ctx context.Context) (so evaluations, err error) {
 	text, err := r.do(ctx, request{method: http.MethodGet, path: "/metrics"})
 	if err != nil {
-		return err
+		return so, err
 	}
 	parser := expfmt.NewTextParser(model.UTF8Validation)
 	families, err := parser.TextToMetricFamilies(bytes.NewReader(text))
 	if err != nil {
-		return err
+		return so, err
 	}
 	delays := families["logbay_alert_evaluation_delay_seconds"].GetMetric()[0].GetHistogram()
-	if failed := families["logbay_alert_evaluation_failures_total"].GetMetric()[0].GetCounter().GetValue(); failed > 0 || delays.GetSampleCount() < uint64(r.AlertRules) {
-		return fmt.Errorf("%w: of %d evaluations, %.0f failed", errVoid, delays.GetSampleCount(), failed)
+	so.count, so.lag = delays.GetSampleCount(), families["logbay_alert_scheduler_lag_seconds"].GetMetric()[0].GetGauge().GetValue()
+	if failed := families["logbay_alert_evaluation_failures_total"].GetMetric()[0].GetCounter().GetValue(); failed > 0 || so.count == 0 {
+		return so, fmt.Errorf("%w: of %d evaluations, %.0f failed", errVoid, so.count, failed)
 	}
-	r.add("evaluations", "%s", humanize.Comma(int64(delays.GetSampleCount())))
 	for _, bucket := range delays.GetBucket() {
-		if bound := bucket.GetUpperBound(); bound == 1 || bound == 2 || bound == 5 {
-			r.add(fmt.Sprintf("stored over %.0f s after their window's end", bound), "%d", delays.GetSampleCount()-bucket.GetCumulativeCount())
+		if bucket.GetUpperBound() == 5 {
+			so.late = so.count - bucket.GetCumulativeCount()
 		}
 	}
-	r.add("scheduler lag at the end", "%.1f s", families["logbay_alert_scheduler_lag_seconds"].GetMetric()[0].GetGauge().GetValue())
-	return nil
+	return so, nil
 }

@@ -62,7 +62,7 @@ func TestAlerts(t *testing.T) {
 	err = bench.Run(t.Context(), bench.Options{Logbay: executable, Dir: t.TempDir(), AlertRules: 6, AlertWindow: 5 * time.Second}, &out, log.New(t.Output(), "", 0))
 	require.NoError(t, err)
 	assert.Contains(t, out.String(), "to the webhook, with a rule every 1 s | at most")
-	assert.Contains(t, out.String(), "| stored over 5 s after their window's end |")
+	assert.Contains(t, out.String(), "| next two: evaluations |")
 }
 
 // The run is void unless every line of every protocol is found.

@@ -184,7 +184,7 @@ func TestBulkHasOneLineForEachItem(t *testing.T) {
 		`{"delete":{"_id":"1"}}`, `{"update":{"_id":"1"}}`, `{"doc":{}}`, `{"index":{}}`, `{"cut":`,
 		`{ "index" : { } }`, `{"message":"from rsyslog","fromhost":"db","priority":"notice","timereported":"2027-01-04T10:00:00Z"}`,
 	}, "\n")))
-	assert.Equal(t, "[create delete update index index]", fmt.Sprint(bulk.Actions))
+	assert.Equal(t, "[create delete update index index]", fmt.Sprintf("%v", bulk.Actions))
 }
 
 func TestABatchIsRefusedBeforeItsFirstLine(t *testing.T) {

@@ -131,7 +131,7 @@ func (b Budget) readAll(source io.Reader, expected int64) ([]byte, error) {
 		switch {
 		case len(data) > b.Limit:
 			return nil, b.exceeded()
-		case err == io.EOF: //nolint:errorlint // a wrapped EOF is a failure
+		case err == io.EOF: // a wrapped EOF is a failure
 			return data, nil
 		case err != nil:
 			return nil, err

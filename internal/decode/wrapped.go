@@ -6,8 +6,8 @@ import (
 	"github.com/logbay/logbay/internal/record"
 )
 
-// WrappedKey, true and last in a line that starts with its message, says that the message is a line of text
-// for the presets to read. The other keys were put around it, as by a container's runtime.
+// WrappedKey says that a line's message is text for the presets to read, if it is true and last in a line that
+// starts with its message. The other keys were put around it, as by a container's runtime.
 const WrappedKey = "_text"
 
 func isWrapped(fields []record.Field) bool {

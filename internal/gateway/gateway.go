@@ -70,11 +70,11 @@ func New(logs *logdb.DB, limits Limits) *Gateway {
 	}
 }
 
-// Background returns a Gateway for scheduled reads. They wait in a queue of their own, and each keeps to half of the processors,
+// Background returns a Gateway for scheduled reads. They wait in a queue of their own, and each keeps to a quarter of the processors,
 // so that people's searches come first.
 func (g *Gateway) Background() *Gateway {
 	background := New(g.logs, g.limits)
-	background.settings["max_threads"] = max(1, runtime.GOMAXPROCS(0)/2)
+	background.settings["max_threads"] = max(1, runtime.GOMAXPROCS(0)/4)
 	// Many rules read the same few minutes, which may be millions of lines. Decompressing those is two thirds of the work.
 	background.settings["merge_tree_max_rows_to_use_cache"] = 10_000_000
 	return background

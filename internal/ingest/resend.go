@@ -78,7 +78,7 @@ func (s *Service) resume(ctx context.Context, body decode.Held, domain string, u
 	u.repeat = newRepeat("", slices.Clone(earlier))
 	return func(failure error) {
 		defer unlock()
-		stored := append(earlier, u.repeat.written...)
+		stored := slices.Concat(earlier, u.repeat.written)
 		if len(stored) > 0 && (failure != nil || u.result.OverQuota != nil || ctx.Err() != nil) {
 			s.resends.expect(key, stored, s.cfg.Now())
 		}

@@ -2,6 +2,7 @@ package parsing
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/logbay/logbay/internal/grok"
@@ -50,7 +51,7 @@ func guessSteps(lines []string) []models.Step {
 			} else if uses[name] > 0 {
 				name = fmt.Sprint(name, uses[name]+1)
 			}
-			longer := append(shared[:len(shared):len(shared)], strings.Replace(next.pattern, "NAME", name, 1))
+			longer := slices.Concat(shared, []string{strings.Replace(next.pattern, "NAME", name, 1)})
 			if grown = fitsNearlyAll(guessedPattern(longer), lines); grown {
 				shared, timeFormat = longer, timeFormat+next.timeFormat
 				uses[next.name]++

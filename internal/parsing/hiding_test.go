@@ -41,6 +41,7 @@ func TestWhatAHiddenFieldCameFromIsHidden(t *testing.T) {
 		{"a capture after a redaction", `{"type":"regex","pattern":"(?<who>sec\\w+)"},{"type":"redact"},{"type":"regex","pattern":"(?<raw>.*!)"}`, `{"msg":"secret! a@example.com","n":"shown"}`, "who"},
 		{"a part of a field that is renamed later", `{"type":"logfmt","field":"a"},{"type":"rename","field":"a","to":"b"}`, `{"a":"who=secret","n":"shown"}`, "b"},
 		{"a level's source", "", "lvl=secret n=shown", "lvl"},
+		{"a value set under a condition", `{"type":"set","if":"status>=500","field":"class","value":"secret"}`, `{"status":503,"n":"shown"}`, "status"},
 		{"a chain", `{"type":"json","field":"data"},{"type":"logfmt","field":"inner"}`, `{"data":"{\"inner\":\"who=secret\"}","n":"shown"}`, "wh*"},
 		{"a renamed source", `{"type":"logfmt","field":"a"},{"type":"rename","field":"a","to":"b"}`, `{"a":"who=secret","n":"shown"}`, "who"},
 		{"a renamed field", `{"type":"rename","field":"user","to":"u"}`, `{"user":{"name":"secret"},"n":"shown"}`, "user.name"},

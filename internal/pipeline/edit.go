@@ -13,6 +13,7 @@ import (
 	"github.com/logbay/logbay/internal/decode"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/record"
+	"github.com/logbay/logbay/internal/syntax"
 	"github.com/logbay/logbay/models"
 )
 
@@ -105,7 +106,13 @@ func convert(value record.Value, to string) (record.Value, bool) {
 	return record.Value{Kind: record.Number, Number: number}, err == nil && isDecimal && (to == "float" || number == math.Trunc(number))
 }
 
-func compileSet(_ *Pipeline, s models.Step) (action, error) {
+func compileSet(p *Pipeline, s models.Step) (action, error) {
+	// The value tells that the condition held, so it counts as extracted from what that tests.
+	if condition, err := syntax.Parse(s.If); err == nil {
+		for term := range syntax.Terms(condition) {
+			p.Extractions = appendExtraction(p.Extractions, models.Extraction{Source: cmp.Or(term.Field.Name, record.Message), Field: s.Field})
+		}
+	}
 	var value record.Value
 	text, err := json.Marshal(s.Value)
 	if err == nil {

@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	// MaxSteps bounds a pipeline, and MaxPatterns its patterns in all.
-	MaxSteps    = 50
+	// MaxSteps bounds a pipeline.
+	MaxSteps = 50
+	// MaxPatterns bounds those of all its steps.
 	MaxPatterns = 100
 	// ErrorField marks a line on which a step failed. It names the first such step, and holds nothing of the line.
 	ErrorField = "_pipeline_error"
