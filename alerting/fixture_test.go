@@ -36,7 +36,8 @@ type world struct {
 func newWorld(t *testing.T) *world {
 	t.Parallel()
 	w := &world{t: t, receiver: alertingtest.NewReceiver(t)}
-	w.clock.Store(time.Now().Truncate(time.Second).Add(time.Second / 2).UnixNano())
+	// Quotas start again at midnight, so the clock starts at the last noon.
+	w.clock.Store(time.Now().Add(-12 * time.Hour).Truncate(24 * time.Hour).Add(12*time.Hour + time.Second/2).UnixNano())
 	w.Bay = apptest.New(t, func(cfg *app.Config) {
 		cfg.Now, cfg.AllowedDestinations = w.now, []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
 	})
