@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/stretchr/testify/require"
 
+	"github.com/logbay/logbay/alerting"
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/accounts"
 	"github.com/logbay/logbay/internal/cost"
@@ -24,7 +25,7 @@ import (
 
 const adminEmail, password = "admin@example.com", "correct horse"
 
-// site has real accounts, the quota warnings that every page shows, and nothing else. What needs tables is tested in e2e.
+// site has real accounts, the quota warnings and alert count that every page shows, and nothing else. What needs tables is tested in e2e.
 type site struct {
 	http.Handler
 	token string
@@ -42,6 +43,7 @@ func newSite(t *testing.T, cfg web.Config) site {
 	meter, err := cost.NewMeter(t.Context(), db, time.Now)
 	require.NoError(t, err)
 	cfg.Cost = cost.New(cost.Config{Meta: db, Access: control, Meter: meter, Disk: cost.NewDiskGuard(nil, 0, cfg.Log, time.Now), Now: time.Now})
+	cfg.Alerts = alerting.New(alerting.Config{Meta: db, Access: control, Now: time.Now})
 	require.NoError(t, cfg.Accounts.EnsureAdmin(context.Background(), adminEmail, password))
 	session, err := cfg.Accounts.Login(context.Background(), "", accounts.LoginRequest{Email: adminEmail, Password: password})
 	require.NoError(t, err)
