@@ -42,31 +42,8 @@ type Gateway struct {
 func New(logs *logdb.DB, limits Limits) *Gateway {
 	return &Gateway{
 		logs: logs, limits: limits,
-		running: semaphore.NewWeighted(int64(min(max(8, 2*runtime.GOMAXPROCS(0)), 48))),
-		settings: logdb.Settings{
-			"readonly":              1,
-			"max_execution_time":    limits.Time.Seconds(),
-			"max_memory_usage":      limits.Memory,
-			"max_result_bytes":      MaxResultBytes,
-			"precise_float_parsing": 1,
-			// The longest search that the parser lets through is far longer as SQL.
-			"max_query_size":            64 << 20,
-			"max_ast_elements":          5_000_000,
-			"max_expanded_ast_elements": 5_000_000,
-			// An answer never depends on what was asked before.
-			"use_query_condition_cache": 0,
-			// Stored blocks, not answers: people search the same recent lines again and again.
-			"use_uncompressed_cache": 1,
-			// A substring may be part of many words. Past this many, every message is read instead.
-			"text_index_like_max_postings_to_read": 5000,
-			// The tables have neither, and looking for them costs each statement half a millisecond.
-			"use_statistics":           0,
-			"optimize_use_projections": 0,
-			// Compiling takes longer than most searches do.
-			"compile_expressions":           0,
-			"compile_aggregate_expressions": 0,
-			"compile_sort_description":      0,
-		},
+		running:  semaphore.NewWeighted(int64(min(max(8, 2*runtime.GOMAXPROCS(0)), 48))),
+		settings: settingsFor(limits),
 	}
 }
 
