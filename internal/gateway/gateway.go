@@ -34,6 +34,8 @@ type Gateway struct {
 	logs     *logdb.DB
 	limits   Limits
 	settings logdb.Settings
+	// origin is that of a query whose context names none.
+	origin Origin
 	// The server's own memory cap is soft, so the number of statements is bounded here.
 	running *semaphore.Weighted
 }
@@ -41,7 +43,7 @@ type Gateway struct {
 // New returns a Gateway to logs.
 func New(logs *logdb.DB, limits Limits) *Gateway {
 	return &Gateway{
-		logs: logs, limits: limits,
+		logs: logs, limits: limits, origin: Person,
 		running:  semaphore.NewWeighted(int64(min(max(8, 2*runtime.GOMAXPROCS(0)), 48))),
 		settings: settingsFor(limits),
 	}
@@ -51,6 +53,7 @@ func New(logs *logdb.DB, limits Limits) *Gateway {
 // so that people's searches come first.
 func (g *Gateway) Background() *Gateway {
 	background := New(g.logs, g.limits)
+	background.origin = Alert
 	background.settings["max_threads"] = max(1, runtime.GOMAXPROCS(0)/4)
 	// Many rules read the same few minutes, which may be millions of lines. Decompressing those is two thirds of the work.
 	background.settings["merge_tree_max_rows_to_use_cache"] = 10_000_000
@@ -58,7 +61,8 @@ func (g *Gateway) Background() *Gateway {
 }
 
 // Run returns the statement's rows, and how many stored lines were read for them. Cancelling ctx stops it.
-func Run[T any](ctx context.Context, g *Gateway, statement query.Readable[T]) (rows []T, linesRead uint64, err error) {
+func Run[T any](ctx context.Context, q *Query, statement query.Readable[T]) (rows []T, linesRead uint64, err error) {
+	g := q.gateway
 	waiting, cancel := context.WithTimeout(ctx, maxWait)
 	defer cancel()
 	if err := g.running.Acquire(waiting, 1); err != nil {

@@ -43,7 +43,7 @@ func (s *Service) Preview(ctx context.Context, who access.Principal, table strin
 		return Preview{}, err
 	}
 	now := s.cfg.Now()
-	found, err := s.match(ctx, grant, req, now)
+	found, err := s.match(ctx, who, grant, req, now)
 	if err != nil {
 		return Preview{}, err
 	}
@@ -105,7 +105,7 @@ func (s *Service) Erase(ctx context.Context, who access.Principal, table string,
 	if err := s.cfg.Catalog.AwaitBatches(ctx, grant.TableID()); err != nil {
 		return models.Erasure{}, err
 	}
-	found, err := s.match(ctx, grant, req, previewed)
+	found, err := s.match(ctx, who, grant, req, previewed)
 	if err != nil {
 		return models.Erasure{}, err
 	}

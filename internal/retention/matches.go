@@ -26,6 +26,8 @@ const (
 // matches is the lines that a Request is about.
 type matches struct {
 	gateway *gateway.Gateway
+	// ask has no text, since what is to be erased must reach no log.
+	ask gateway.Ask
 	// stored includes the expired lines that are still on disk, since a longer retention would bring them back.
 	stored, unexpired query.Selection
 	// elsewhere has the values that the query names by field in any other place. It is nil if there are no such values.
@@ -33,7 +35,7 @@ type matches struct {
 	unknownFields []string
 }
 
-func (s *Service) match(ctx context.Context, grant access.Grant, req Request, now time.Time) (matches, error) {
+func (s *Service) match(ctx context.Context, who access.Principal, grant access.Grant, req Request, now time.Time) (matches, error) {
 	m := matches{gateway: s.cfg.Gateway}
 	criteria, err := req.criteria(now)
 	if err != nil {
@@ -43,6 +45,7 @@ func (s *Service) match(ctx context.Context, grant access.Grant, req Request, no
 	if err != nil {
 		return m, err
 	}
+	m.ask = gateway.Ask{Who: who, Kind: "erasure", Targets: []query.Target{{Grant: grant, Table: table}}}
 	for term := range syntax.Terms(criteria.Filter) {
 		if name := term.Field.Name; term.Field.Scope == syntax.Named && !table.Knows(name) && !slices.Contains(m.unknownFields, name) {
 			m.unknownFields = append(m.unknownFields, name)
@@ -109,7 +112,9 @@ func slicesOf(selection query.Selection) []catalog.Range {
 }
 
 func run[T any](ctx context.Context, m matches, statement query.Readable[T]) ([]T, error) {
-	rows, _, err := gateway.Run(ctx, m.gateway, query.Secret(statement))
+	q := m.gateway.Begin(ctx, m.ask)
+	rows, _, err := gateway.Run(ctx, q, query.Secret(statement))
+	q.End(err)
 	return rows, err
 }
 

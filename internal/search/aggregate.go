@@ -17,7 +17,7 @@ const maxMetrics, maxGroupFields = 32, 8
 // Aggregate returns metrics by fields and time, the groups with the largest first metric first.
 func (s *Service) Aggregate(ctx context.Context, who access.Principal, req AggregateRequest) (Aggregation, error) {
 	var aggregation query.Aggregation
-	return read(ctx, s, who, req.Scope, func(r *reading) (err error) {
+	return read(ctx, s, who, "aggregate", req.Scope, func(r *reading) (err error) {
 		aggregation, err = req.aggregation(r.criteria)
 		return err
 	}, func(r *reading) (Aggregation, error) {
@@ -106,7 +106,7 @@ func (req AggregateRequest) group(found query.Group, grid *query.Grid) Group {
 func (s *Service) Values(ctx context.Context, who access.Principal, req ValuesRequest) ([]ValueCount, error) {
 	field := query.ParseField(req.Field)
 	aggregation := query.Aggregation{Metrics: []query.Metric{query.Count()}, By: []syntax.Field{field}}
-	return read(ctx, s, who, req.Scope, func(r *reading) (err error) {
+	return read(ctx, s, who, "values", req.Scope, func(r *reading) (err error) {
 		if field.Name == "" {
 			return fault.InField("field", "Name the field whose values you want, as in field=host.")
 		}

@@ -57,7 +57,7 @@ type Spike struct {
 // Changes ranks the field values and patterns whose share inside a spike differs from that outside.
 func (s *Service) Changes(ctx context.Context, who access.Principal, req ChangesRequest) (Changes, error) {
 	var given catalog.Range
-	return read(ctx, s, who, req.Scope, func(r *reading) (err error) {
+	return read(ctx, s, who, "changes", req.Scope, func(r *reading) (err error) {
 		if req.Limit, err = checkLimit(req.Limit, 10); err == nil {
 			given, err = req.spike(r.criteria)
 		}

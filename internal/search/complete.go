@@ -51,7 +51,7 @@ func (s *Service) Complete(ctx context.Context, who access.Principal, req Comple
 	text, scope := req.Query, req.Scope
 	scope.Query = ""
 	var caret syntax.Caret
-	return read(ctx, s, who, scope, func(*reading) error {
+	return read(ctx, s, who, "completion", scope, func(*reading) error {
 		at, err := req.offset()
 		if err == nil {
 			caret, err = syntax.CaretAt(text, at)

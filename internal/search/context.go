@@ -52,7 +52,7 @@ type Surroundings struct {
 
 // Line returns one line by its _id.
 func (s *Service) Line(ctx context.Context, who access.Principal, req LineRequest) (record.Row, error) {
-	return read(ctx, s, who, req.scope(), nil, func(r *reading) (record.Row, error) {
+	return read(ctx, s, who, "line", req.scope(), nil, func(r *reading) (record.Row, error) {
 		line, err := r.find(ctx, req)
 		return r.rows([]query.Line{line})[0], err
 	})
@@ -62,7 +62,7 @@ func (s *Service) Line(ctx context.Context, who access.Principal, req LineReques
 func (s *Service) Context(ctx context.Context, who access.Principal, req ContextRequest) (Surroundings, error) {
 	before, after := usualContextLines, usualContextLines
 	var filter syntax.Node
-	return read(ctx, s, who, req.scope(), func(*reading) (err error) {
+	return read(ctx, s, who, "context", req.scope(), func(*reading) (err error) {
 		if req.Before != nil {
 			before = *req.Before
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/logbay/logbay/internal/audit"
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/gateway"
 	"github.com/logbay/logbay/internal/query"
 	"github.com/logbay/logbay/internal/record"
 )
@@ -71,6 +72,7 @@ func (s *Service) Export(ctx context.Context, who access.Principal, req ExportRe
 		return fault.New(fault.Limited, "%d exports are running, which is the limit. Try again when one has ended.", maxExports)
 	}
 	defer s.exports.Release(1)
+	ctx = gateway.WithOrigin(ctx, gateway.Export)
 	e, head, err := s.startExport(ctx, who, req)
 	if err != nil {
 		return err
@@ -116,7 +118,7 @@ func (s *Service) Export(ctx context.Context, who access.Principal, req ExportRe
 
 func (s *Service) startExport(ctx context.Context, who access.Principal, req ExportRequest) (*export, ExportHead, error) {
 	e, page := &export{scope: req.Scope, stored: map[int64]catalog.Range{}}, query.Page{Limit: exportChunkLines}
-	head, err := read(ctx, s, who, req.Scope, func(r *reading) (err error) {
+	head, err := read(ctx, s, who, "export", req.Scope, func(r *reading) (err error) {
 		if page.OldestFirst, err = parseOrder(req.Order); err != nil {
 			return err
 		}
@@ -195,7 +197,7 @@ func (e *export) pin(r *reading) error {
 
 func (s *Service) nextChunk(ctx context.Context, who access.Principal, e *export, limit int) ([]record.Row, error) {
 	before := e.walk
-	return read(ctx, s, who, e.scope, e.pin, func(r *reading) ([]record.Row, error) {
+	return read(ctx, s, who, "export", e.scope, e.pin, func(r *reading) ([]record.Row, error) {
 		e.walk = before
 		e.walk.selection = r.selection
 		lines, err := e.walk.step(ctx, r, limit)

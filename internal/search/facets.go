@@ -79,7 +79,7 @@ type FacetValue struct {
 
 // Facets sums up the fields of the lines that match, from a sample if those are many.
 func (s *Service) Facets(ctx context.Context, who access.Principal, req FacetsRequest) (Facets, error) {
-	return read(ctx, s, who, req.Scope, func(*reading) (err error) {
+	return read(ctx, s, who, "facets", req.Scope, func(*reading) (err error) {
 		if req.Top < 0 || req.Top > mostTop {
 			return fault.InField("top", "Ask for 1 to %d values of each field.", mostTop)
 		}

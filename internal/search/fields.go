@@ -16,7 +16,7 @@ const mostFieldUses = 1_000_000
 
 // Fields lists, by name, the core fields and those of the scope's lines. A scope that only names tables gives all that those have seen.
 func (s *Service) Fields(ctx context.Context, who access.Principal, scope Scope) ([]FieldInfo, error) {
-	return read(ctx, s, who, scope, nil, func(r *reading) ([]FieldInfo, error) {
+	return read(ctx, s, who, "fields", scope, nil, func(r *reading) ([]FieldInfo, error) {
 		fields := []FieldInfo{}
 		for _, name := range r.fieldNames() {
 			fields = append(fields, r.describe(name))
@@ -40,20 +40,22 @@ func (s *Service) Fields(ctx context.Context, who access.Principal, scope Scope)
 
 // Span returns the time that the unexpired lines of the scope's tables cover, whatever its query and range.
 func (s *Service) Span(ctx context.Context, who access.Principal, scope Scope) (Span, error) {
-	r, err := s.open(ctx, who, scope)
+	r, err := s.open(ctx, who, "fields", scope)
 	if err != nil {
 		return Span{}, err
 	}
+	defer func() { r.query.End(r.failure()) }()
 	span := r.span()
 	return span, r.failure()
 }
 
 // SearchFields are where a term with no field looks, in the scope's tables.
 func (s *Service) SearchFields(ctx context.Context, who access.Principal, scope Scope) ([]string, error) {
-	r, err := s.open(ctx, who, scope)
+	r, err := s.open(ctx, who, "fields", scope)
 	if err != nil {
 		return nil, err
 	}
+	defer func() { r.query.End(r.failure()) }()
 	var names []string
 	for _, target := range r.targets {
 		if names = append(names, target.Table.Settings.SearchFields...); len(target.Table.Settings.SearchFields) == 0 {

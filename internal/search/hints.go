@@ -66,7 +66,7 @@ type hintProbe func(context.Context) ([]Hint, error)
 
 // Hints explains an empty search, and says of any other what it misses.
 func (s *Service) Hints(ctx context.Context, who access.Principal, scope Scope) (Hints, error) {
-	return read(ctx, s, who, scope, nil, func(r *reading) (Hints, error) {
+	return read(ctx, s, who, "hints", scope, nil, func(r *reading) (Hints, error) {
 		p := &prober{reading: r, scope: scope, turns: semaphore.NewWeighted(probesAtOnce)}
 		hints, err := p.explain(ctx)
 		result := Hints{Hints: append([]Hint{}, hints...), Partial: p.partial.Load(), Stats: r.stats()}

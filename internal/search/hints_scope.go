@@ -40,7 +40,7 @@ func (p *prober) otherArrivals(ctx context.Context) ([]Hint, error) {
 	if !p.scope.ByArrival() {
 		return nil, nil
 	}
-	unbound := &prober{reading: &reading{gateway: p.gateway, criteria: p.criteria, targets: slices.Clone(p.targets)}, turns: p.turns}
+	unbound := &prober{reading: &reading{query: p.query, criteria: p.criteria, targets: slices.Clone(p.targets)}, turns: p.turns}
 	unbound.criteria.Lateness = 0
 	for i := range unbound.targets {
 		unbound.targets[i].Arrival = catalog.AllTime()

@@ -35,10 +35,11 @@ func (s *Service) Rereadings(ctx context.Context, who access.Principal, scope Sc
 		return nil, nil
 	}
 	scope.Query = ""
-	r, err := s.open(ctx, who, scope)
+	r, err := s.open(ctx, who, "fields", scope)
 	if err != nil {
 		return nil, err
 	}
+	defer func() { r.query.End(r.failure()) }()
 	signs := r.weigh(skimmed)
 	switch {
 	case signs.slip, found && (!signs.unknownProse || signs.deliberate):

@@ -77,7 +77,7 @@ type Pattern struct {
 
 // Patterns groups the matching messages into templates, the most frequent first.
 func (s *Service) Patterns(ctx context.Context, who access.Principal, req PatternsRequest) (Patterns, error) {
-	return read(ctx, s, who, req.Scope, func(*reading) (err error) {
+	return read(ctx, s, who, "patterns", req.Scope, func(*reading) (err error) {
 		if req.Sort != "" && req.Sort != "count" && req.Sort != "trend" {
 			return fault.InField("sort", "The sort must be count (most frequent first) or trend (new and rising first).")
 		}

@@ -24,7 +24,7 @@ const MaxLimit = 10_000
 
 // reading is one request's view of its tables, and the account of what it cost.
 type reading struct {
-	gateway *gateway.Gateway
+	query   *gateway.Query
 	targets []query.Target
 	// namesTables says that each row is to name its table.
 	namesTables bool
@@ -40,12 +40,19 @@ type reading struct {
 
 // read authorizes and compiles a scope, lets adjust change its criteria and targets, and gives it to answer.
 // If a table's layout changes meanwhile, answer may have looked in the wrong places, and is asked again.
-func read[T any](ctx context.Context, s *Service, who access.Principal, scope Scope,
+func read[T any](ctx context.Context, s *Service, who access.Principal, kind string, scope Scope,
 	adjust func(*reading) error, answer func(*reading) (T, error),
 ) (result T, err error) {
-	r, err := s.open(ctx, who, scope)
-	if err == nil && adjust != nil {
+	r, err := s.open(ctx, who, kind, scope)
+	if err != nil {
+		return result, err
+	}
+	defer func() { r.query.End(err) }()
+	if adjust != nil {
 		err = adjust(r)
+	}
+	if err == nil {
+		err = r.query.Admit(r.criteria.Range)
 	}
 	if err != nil {
 		return result, err
@@ -69,8 +76,9 @@ func read[T any](ctx context.Context, s *Service, who access.Principal, scope Sc
 	}
 }
 
-func (s *Service) open(ctx context.Context, who access.Principal, scope Scope) (*reading, error) {
-	r := &reading{gateway: s.gateway, namesTables: scope.Table == "", started: time.Now()}
+// open begins a query of some kind, which the caller must end.
+func (s *Service) open(ctx context.Context, who access.Principal, kind string, scope Scope) (*reading, error) {
+	r := &reading{namesTables: scope.Table == "", started: time.Now()}
 	grants, err := s.grants(ctx, who, scope)
 	if err != nil {
 		return nil, err
@@ -86,6 +94,7 @@ func (s *Service) open(ctx context.Context, who access.Principal, scope Scope) (
 		}
 		r.targets = append(r.targets, query.Target{Grant: grant, Table: table, Arrival: arrival})
 	}
+	r.query = s.gateway.Begin(ctx, gateway.Ask{Who: who, Kind: kind, Text: scope.Query, Filter: r.criteria.Filter, Domains: r.criteria.Domains, Targets: r.targets})
 	r.lookUp = sync.OnceValue(func() []inventory {
 		all, err := s.inventories(ctx, r)
 		r.lookUpErr.Store(&err)
@@ -161,7 +170,7 @@ func locate(err error, text string) error {
 }
 
 func run[T any](ctx context.Context, r *reading, statement query.Readable[T]) ([]T, error) {
-	rows, linesRead, err := gateway.Run(ctx, r.gateway, statement)
+	rows, linesRead, err := gateway.Run(ctx, r.query, statement)
 	r.linesRead.Add(linesRead)
 	return rows, err
 }

@@ -13,7 +13,7 @@ import (
 // Run returns a page of the lines that match, with their total and histogram if it is the first.
 func (s *Service) Run(ctx context.Context, who access.Principal, req Request) (Result, error) {
 	var page query.Page
-	return read(ctx, s, who, req.Scope, func(r *reading) (err error) {
+	return read(ctx, s, who, "search", req.Scope, func(r *reading) (err error) {
 		if page.Limit, err = checkLimit(req.Limit, 100); err != nil {
 			return err
 		}

@@ -56,7 +56,7 @@ func (s *Service) Series(ctx context.Context, who access.Principal, req SeriesRe
 	var ranking query.Aggregation
 	var grid query.Grid
 	var interval string
-	return read(ctx, s, who, req.Scope, func(r *reading) (err error) {
+	return read(ctx, s, who, "series", req.Scope, func(r *reading) (err error) {
 		if req.Limit < 0 || req.Limit > mostSeries {
 			return fault.InField("limit", "The limit must be from 1 to %d series.", mostSeries)
 		}

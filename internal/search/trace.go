@@ -45,7 +45,7 @@ func (s *Service) Trace(ctx context.Context, who access.Principal, req TraceRequ
 		found.Order = "asc"
 	}
 	found.Scope = found.anyTime()
-	return read(ctx, s, who, found.Scope, func(r *reading) error {
+	return read(ctx, s, who, "trace", found.Scope, func(r *reading) error {
 		if strings.TrimSpace(req.ID) == "" {
 			return fault.InField("id", "Give the trace or request id to look for, as in id=4bf92f3577b34da6.")
 		}

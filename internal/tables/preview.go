@@ -64,22 +64,24 @@ func (s *Service) PreviewUpdate(ctx context.Context, who access.Principal, name 
 		return Plan{}, err
 	}
 	plan := Plan{Changes: differences(before, after), NewGeneration: !catalog.SameSchema(before.Schema, after.Schema)}
-	plan.Loss, err = s.loss(ctx, grant, table, table.With(after.Settings))
+	plan.Loss, err = s.loss(ctx, who, grant, table, table.With(after.Settings))
 	return plan, err
 }
 
-func (s *Service) loss(ctx context.Context, grant access.Grant, table, changed *catalog.Table) (Loss, error) {
+func (s *Service) loss(ctx context.Context, who access.Principal, grant access.Grant, table, changed *catalog.Table) (Loss, error) {
 	loss, now := Loss{Domains: []DomainLoss{}}, s.now()
 	if !changed.KeepsLessThan(table) {
 		return loss, nil
 	}
 	_, latest := changed.Cutoffs(now)
-	kept, err := query.Select([]query.Target{{Grant: grant, Table: table, Arrival: catalog.AllTime()}},
-		query.Criteria{Filter: syntax.All{}, Range: catalog.Range{To: latest}, Now: now})
+	targets := []query.Target{{Grant: grant, Table: table, Arrival: catalog.AllTime()}}
+	kept, err := query.Select(targets, query.Criteria{Filter: syntax.All{}, Range: catalog.Range{To: latest}, Now: now})
 	if err != nil {
 		return loss, err
 	}
-	groups, _, err := gateway.Run(ctx, s.gateway, kept.ExpiredIn(changed, now))
+	q := s.gateway.Begin(ctx, gateway.Ask{Who: who, Kind: "retention", Targets: targets})
+	groups, _, err := gateway.Run(ctx, q, kept.ExpiredIn(changed, now))
+	q.End(err)
 	if err != nil {
 		return loss, err
 	}
