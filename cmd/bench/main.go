@@ -15,7 +15,7 @@ import (
 
 func main() {
 	var options bench.Options
-	command := kong.Parse(&options, kong.Name("bench"),
+	command := kong.Parse(&options, kong.Name("bench"), kong.Vars{"parts": bench.PartNames()},
 		kong.Description("Measure Logbay, alone or beside VictoriaLogs, and print the results as Markdown."))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := bench.Run(ctx, options, os.Stdout, log.New(os.Stderr, "", log.Ltime))

@@ -11,7 +11,6 @@ import (
 	"math"
 	"net/http"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -37,7 +36,8 @@ type alertRun struct {
 	rows     []row
 }
 
-func runAlerts(ctx context.Context, o Options, out io.Writer, progress *log.Logger) error {
+func (r *run) measureAlerts(ctx context.Context) error {
+	o := r.Options
 	dir, err := os.MkdirTemp(o.Dir, "logbay-bench-")
 	if err != nil {
 		return err
@@ -53,7 +53,7 @@ func runAlerts(ctx context.Context, o Options, out io.Writer, progress *log.Logg
 	if err := ours.prepare(ctx); err != nil {
 		return err
 	}
-	run := &alertRun{logbay: ours, Options: o, every: o.AlertWindow / 5, progress: progress, rows: []row{{ours: []string{"measure", "Logbay"}}}}
+	run := &alertRun{logbay: ours, Options: o, every: o.AlertWindow / 5, progress: r.progress, rows: []row{cells("measure", "Logbay")}}
 	group, ctx := errgroup.WithContext(ctx)
 	done := make(chan struct{})
 	group.Go(func() error { return run.feed(ctx, done) })
@@ -64,12 +64,10 @@ func runAlerts(ctx context.Context, o Options, out io.Writer, progress *log.Logg
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "## %s alert rules\n\n- Input: seed %d, %s lines a second. Windows of %s, every %s.\n- Hardware: %s.\n",
+	r.printf("\n## %s alert rules\n\n- Input: seed %d, %s lines a second. Windows of %s, every %s.\n- Hardware: %s.\n",
 		humanize.Comma(int64(o.AlertRules)), o.Seed, humanize.Comma(feedRate), o.AlertWindow, run.every, hardware())
-	report{}.writeTable(&text, "Alerting", run.rows)
-	_, err = io.WriteString(out, text.String())
-	return err
+	r.writeTable("Alerting", run.rows)
+	return nil
 }
 
 func (r *alertRun) add(name, format string, values ...any) {

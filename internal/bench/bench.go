@@ -1,6 +1,6 @@
 // Package bench measures Logbay as a user gets it, through HTTP, and optionally
 // VictoriaLogs (the peer) on the same lines in the same run. It starts both itself, on
-// loopback. A run in which their answers differ is void, and reports nothing.
+// loopback. A run in which their answers differ is void, and stops with an error.
 package bench
 
 import (
@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"os"
 	"time"
 )
 
@@ -18,93 +17,63 @@ type Options struct {
 	Logbay      string        `required:"" type:"existingfile" placeholder:"PATH" help:"The logbay executable."`
 	Peer        string        `type:"existingfile" placeholder:"PATH" help:"The victoria-logs executable. Without it, Logbay is measured alone."`
 	PeerVersion string        `placeholder:"TEXT" help:"What the report calls the peer's version, for a build that does not know its own."`
+	Only        []string      `default:"search,disk,users" placeholder:"PART" help:"The parts to run (${default}), of: ${parts}."`
 	Lines       int           `default:"10000000" help:"How many lines to send. They cover 24 hours."`
 	Seed        uint64        `default:"1" help:"The seed of the lines."`
-	Shape       string        `default:"services" enum:"services,cluster" help:"Structured lines (services) or free text (cluster)."`
-	Only        string        `default:"" enum:",protocols" placeholder:"PART" help:"Run another part in place of the usual run: protocols, which sends a quarter of the lines each as _bulk, OTLP and the two forms of Loki."`
-	Dir         string        `type:"path" placeholder:"SCRATCH" help:"Where to make the run's folder, which needs 600 bytes a line. The default is the system's temporary folder."`
-	Settle      time.Duration `default:"75s" help:"How long Logbay's data folder must keep its size to count as settled. Under 75s, it still holds merged-away parts."`
+	Shape       string        `default:"services" enum:"services,cluster,wide" help:"Structured lines (services), free text (cluster), or 200 sparse fields (wide)."`
+	Dir         string        `type:"path" placeholder:"SCRATCH" help:"Where to make the run's folder, which needs up to 900 bytes a line. The default is the system's temporary folder."`
 	Keep        bool          `help:"Keep the run's folder, for --reuse."`
-	AlertRules  int           `placeholder:"N" help:"Measure only alerting, with so many rules, on lines that arrive as it runs."`
+	Reuse       string        `type:"existingdir" placeholder:"FOLDER" help:"Send no lines, but run the parts on a folder that --keep left. Its lines, seed and shape apply."`
+	Chart       string        `type:"path" placeholder:"FILE" help:"Draw each class's ratio to the peer in this SVG file."`
+	Settle      time.Duration `default:"75s" help:"How long a data folder must keep its size to count as settled. Under 75s, Logbay's still holds merged-away parts."`
+	UsersTime   time.Duration `default:"10s" help:"The least time for which the users search, for each span and system."`
+	AlertRules  int           `default:"1000" placeholder:"N" help:"How many rules the alerts part has (${default})."`
 	AlertWindow time.Duration `default:"5m" help:"The window of those rules. They are evaluated five times in it."`
-	Reuse       string        `type:"existingdir" placeholder:"FOLDER" help:"Run only the searches, on a folder that --keep left. Its lines, seed and shape apply."`
 }
 
-// Run writes the report to out, and what it is doing to progress.
+// run is what a part works with.
+type run struct {
+	Options
+	*report
+	progress *log.Logger
+
+	// These are set for the parts that use the loaded table. theirs is nil without a peer.
+	data   dataset
+	ours   *logbay
+	theirs *peer
+	// folders watch the sizes of Logbay's data folder and the peer's, from the end of their merges.
+	folders  []*folderWatch
+	searches []timing
+}
+
+// Run writes the report to out, a table at a time, and what it is doing to progress.
 func Run(ctx context.Context, o Options, out io.Writer, progress *log.Logger) error {
-	if o.AlertRules > 0 {
-		return runAlerts(ctx, o, out, progress)
-	}
-	if o.Only == "protocols" {
-		return runProtocols(ctx, o, out, progress)
-	}
-	data, err := prepare(ctx, o, progress)
-	if data.dir != "" && o.Reuse == "" {
-		defer func() {
-			if o.Keep {
-				progress.Printf("kept; to search it again: --reuse %s", data.dir)
-			} else {
-				os.RemoveAll(data.dir)
-			}
-		}()
-	}
+	shared, apart, err := chooseParts(o.Only)
 	if err != nil {
 		return err
 	}
-	result := report{data: data, settle: o.Settle}
-
-	// Each system has the machine to itself while it ingests and merges.
-	load := func(name string, system ingester, settle time.Duration) error {
-		if o.Reuse != "" {
-			return nil
-		}
-		progress.Printf("sending the lines to %s", name)
-		figures, err := measureIngest(ctx, system, data, settle, progress)
-		if err != nil {
-			return fmt.Errorf("ingest into %s: %w", name, err)
-		}
-		result.ingest = append(result.ingest, figures)
-		return nil
-	}
-	ours, err := startLogbay(ctx, o.Logbay, data)
-	if err != nil {
-		return err
-	}
-	defer ours.stop()
-	if err := load("Logbay", ours, o.Settle); err != nil {
-		return err
-	}
-	var theirs *peer
+	r := &run{Options: o, report: &report{out: out}, progress: progress}
 	if o.Peer != "" {
-		if theirs, err = startPeer(ctx, o.Peer, data); err != nil {
-			return err
-		}
-		defer theirs.stop()
-		result.peerVersion = cmp.Or(o.PeerVersion, peerVersion(ctx, o.Peer), "of unknown version")
-		if err := load("the peer", theirs, peerSettle); err != nil {
+		r.peerVersion = cmp.Or(o.PeerVersion, peerVersion(ctx, o.Peer), "of unknown version")
+	}
+	if len(shared) > 0 {
+		if err := r.withTable(ctx, func() error { return r.measure(ctx, shared) }); err != nil {
 			return err
 		}
 	}
-	if o.Reuse == "" {
-		if err := data.finish(); err != nil {
-			return err
-		}
-	}
-
-	if result.searches, err = measureSearches(ctx, ours, theirs, data, progress); err != nil {
+	if err := r.measure(ctx, apart); err != nil {
 		return err
 	}
-	if result.explorer, err = measureExplorer(ctx, ours, data, progress); err != nil {
-		return err
-	}
-	_, err = io.WriteString(out, result.markdown())
-	return err
+	r.writeTargets()
+	return r.failed
 }
 
-func prepare(ctx context.Context, o Options, progress *log.Logger) (dataset, error) {
-	if o.Reuse != "" {
-		return loadDataset(o.Reuse)
+func (r *run) measure(ctx context.Context, parts []part) error {
+	for _, p := range parts {
+		r.progress.Printf("measuring %s", p.name)
+		if err := p.measure(r, ctx); err != nil {
+			return fmt.Errorf("%s: %w", p.name, err)
+		}
 	}
-	progress.Printf("generating %d lines", o.Lines)
-	return generateDataset(ctx, o)
+	return nil
 }

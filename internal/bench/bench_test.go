@@ -40,18 +40,19 @@ func TestRunKeepAndReuse(t *testing.T) {
 	// The median range ends 201 s early, and lines are 8.64 s apart.
 	const everything = "| everything |  | 9,977 |"
 
-	report, kept := run(bench.Options{Shape: "services", Keep: true})
+	report, kept := run(bench.Options{Shape: "services", Keep: true, Only: []string{"search", "disk", "width"}})
 	require.Len(t, kept, 1)
 	assert.Contains(t, report, "| lines a second |")
 	assert.Contains(t, report, "rows a second, over 2,500 rows |")
 	assert.Contains(t, report, everything)
 
-	report, _ = run(bench.Options{Reuse: kept[0]})
+	report, _ = run(bench.Options{Reuse: kept[0], Only: []string{"users"}})
+	assert.Regexp(t, `\| pages a second over 24 h \| [1-9]`, report)
 	assert.NotContains(t, report, "| lines a second |")
 	assert.Contains(t, report, everything)
 
-	report, folders := run(bench.Options{Shape: "cluster"})
-	assert.Contains(t, report, "| one block |")
+	report, folders := run(bench.Options{Shape: "wide", Only: []string{"search"}})
+	assert.Contains(t, report, "| id in a rare field |")
 	assert.Equal(t, kept, folders, "only the kept folder is left")
 }
 
@@ -59,7 +60,7 @@ func TestAlerts(t *testing.T) {
 	executable, err := os.Executable()
 	require.NoError(t, err)
 	var out strings.Builder
-	err = bench.Run(t.Context(), bench.Options{Logbay: executable, Dir: t.TempDir(), AlertRules: 6, AlertWindow: 5 * time.Second}, &out, log.New(t.Output(), "", 0))
+	err = bench.Run(t.Context(), bench.Options{Logbay: executable, Dir: t.TempDir(), Only: []string{"alerts"}, AlertRules: 6, AlertWindow: 5 * time.Second}, &out, log.New(t.Output(), "", 0))
 	require.NoError(t, err)
 	assert.Contains(t, out.String(), "to the webhook, with a rule every 1 s | at most")
 	assert.Contains(t, out.String(), "| next two: evaluations |")
@@ -70,7 +71,7 @@ func TestRunProtocols(t *testing.T) {
 	executable, err := os.Executable()
 	require.NoError(t, err)
 	var out strings.Builder
-	o := bench.Options{Logbay: executable, Dir: t.TempDir(), Shape: "services", Only: "protocols"}
+	o := bench.Options{Logbay: executable, Dir: t.TempDir(), Shape: "services", Only: []string{"protocols"}}
 	require.NoError(t, bench.Run(t.Context(), o, &out, log.New(t.Output(), "", 0)))
 	assert.Regexp(t, "(?s)_bulk` \\| [1-9].*OTLP.*Loki, protobuf.*Loki, JSON", out.String())
 }

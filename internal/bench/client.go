@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// errBusy is a 503, which asks the sender to try again.
+// errBusy is a 503 or a 429, which asks the sender to try again.
 var errBusy = errors.New("the server is busy")
 
 // client talks to both systems in the same way: connections kept, nothing compressed.
@@ -22,7 +22,7 @@ type client struct {
 }
 
 func newClient(base string) client {
-	return client{base, &http.Client{Transport: &http.Transport{DisableCompression: true, WriteBufferSize: 1 << 16}}}
+	return client{base, &http.Client{Transport: &http.Transport{DisableCompression: true, WriteBufferSize: 1 << 16, MaxIdleConnsPerHost: 4 * users}}}
 }
 
 type request struct {
@@ -70,7 +70,7 @@ func (c client) open(ctx context.Context, r request) (io.ReadCloser, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case res.StatusCode == http.StatusServiceUnavailable:
+	case res.StatusCode == http.StatusServiceUnavailable || res.StatusCode == http.StatusTooManyRequests:
 		return nil, fmt.Errorf("%s %s: %w: %s", r.method, r.path, errBusy, answer)
 	}
 	return nil, fmt.Errorf("%s %s: %s: %s", r.method, req.URL.RequestURI(), res.Status, bytes.TrimSpace(answer))

@@ -13,7 +13,7 @@ import (
 )
 
 func TestBodiesCoverTheInputAndSamplesLieInTheirRanges(t *testing.T) {
-	for _, name := range []string{"services", "cluster"} {
+	for _, name := range []string{"services", "cluster", "wide"} {
 		data, err := generateDataset(t.Context(), Options{Dir: t.TempDir(), Shape: name, Lines: linesPerBody + 5, Seed: 3})
 		require.NoError(t, err)
 		input, err := os.ReadFile(filepath.Join(data.dir, inputFile))

@@ -3,7 +3,6 @@ package bench
 import (
 	"context"
 	"fmt"
-	"log"
 	"maps"
 	"net/http"
 	"net/url"
@@ -33,27 +32,24 @@ func explorerCalls(s shape) []explorerCall {
 	}
 }
 
-// explorerFigure is one measurement, as the report shows it.
-type explorerFigure struct{ name, value string }
-
 // measureExplorer times the calls over 24 hours, then an export and a tail.
-func measureExplorer(ctx context.Context, l *logbay, data dataset, progress *log.Logger) ([]explorerFigure, error) {
-	var figures []explorerFigure
+func (r *run) measureExplorer(ctx context.Context) error {
+	l, data, rows := r.ours, r.data, []row{cells("measure", "Logbay")}
 	add := func(name, value string) {
-		progress.Printf("%s: %s", name, value)
-		figures = append(figures, explorerFigure{name, value})
+		r.progress.Printf("%s: %s", name, value)
+		rows = append(rows, cells(name, value))
 	}
 	for _, call := range explorerCalls(shapeNamed(data.Shape)) {
 		took, err := medianOfRounds(func(round int) (time.Duration, error) { return l.timeCall(ctx, call, data, round) })
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", call.name, err)
+			return fmt.Errorf("%s: %w", call.name, err)
 		}
 		add(call.name, milliseconds(took.Seconds())+" ms")
 	}
 	for _, format := range []string{"ndjson", "csv"} {
 		rate, err := l.exportRate(ctx, data, format)
 		if err != nil {
-			return nil, fmt.Errorf("export as %s: %w", format, err)
+			return fmt.Errorf("export as %s: %w", format, err)
 		}
 		add("export as "+format, rate)
 	}
@@ -61,10 +57,11 @@ func measureExplorer(ctx context.Context, l *logbay, data dataset, progress *log
 	add("peak resident memory of the server by then", mebibytes(memory))
 	took, err := medianOfRounds(func(int) (time.Duration, error) { return l.tailDelay(ctx) })
 	if err != nil {
-		return nil, fmt.Errorf("tail: %w", err)
+		return fmt.Errorf("tail: %w", err)
 	}
 	add("from sending a line to seeing it in a tail", milliseconds(took.Seconds())+" ms")
-	return figures, nil
+	r.writeTable("The explorer over 24 h", rows)
+	return nil
 }
 
 // medianOfRounds leaves out the first round, which warms up.

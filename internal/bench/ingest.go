@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"log"
 	"os"
 	"path/filepath"
 	"time"
@@ -19,9 +17,6 @@ const (
 	// searchableWait bounds the wait for acknowledged lines to show.
 	searchableWait = time.Minute
 	busyWait       = 5 * time.Minute
-	settleWait     = time.Hour
-	// settleNoise is growth that is bookkeeping, such as a journal's, and not a merge.
-	settleNoise = 256 << 10
 )
 
 // ingester is what the two systems have in common while they take lines.
@@ -29,31 +24,9 @@ type ingester interface {
 	prepare(ctx context.Context) error
 	send(ctx context.Context, lines io.Reader) error
 	searchable(ctx context.Context, w window) (int, error)
-	peakMemory() (own, children int64)
-	diskBytes() (int64, error)
 }
 
-type ingestFigures struct {
-	linesPerSecond      float64
-	memory, childMemory int64
-	disk                int64
-}
-
-// measureIngest times the lines from the first byte until all are searchable, and then
-// waits until the data folder has kept its size for settle.
-func measureIngest(ctx context.Context, system ingester, data dataset, settle time.Duration, progress *log.Logger) (ingestFigures, error) {
-	var f ingestFigures
-	var err error
-	if f.linesPerSecond, err = timeIngest(ctx, system, data); err != nil {
-		return f, err
-	}
-	f.memory, f.childMemory = system.peakMemory()
-
-	progress.Printf("%.0f lines a second; waiting for merges to settle", f.linesPerSecond)
-	f.disk, err = settledSize(ctx, system.diskBytes, settle)
-	return f, err
-}
-
+// timeIngest counts from the first byte until all the lines are searchable.
 func timeIngest(ctx context.Context, system ingester, data dataset) (linesPerSecond float64, err error) {
 	input, err := os.Open(filepath.Join(data.dir, inputFile))
 	if err != nil {
@@ -87,46 +60,18 @@ func sendAll(ctx context.Context, system ingester, input io.ReaderAt, bodies []s
 	group.SetLimit(senders)
 	for _, body := range bodies {
 		group.Go(func() error {
-			// A busy server has stored nothing of the body, and the wait counts against it.
-			return poll(ctx, time.Second, busyWait, func() (bool, error) {
-				err := system.send(ctx, io.NewSectionReader(input, body.offset, body.length))
-				if errors.Is(err, errBusy) {
-					return false, nil
-				}
-				return true, err
-			})
+			return whenFree(ctx, time.Second, func() error { return system.send(ctx, io.NewSectionReader(input, body.offset, body.length)) })
 		})
 	}
 	return group.Wait()
 }
 
-func settledSize(ctx context.Context, measure func() (int64, error), quiet time.Duration) (int64, error) {
-	var size, steadySize int64
-	steadySince := time.Now()
-	err := poll(ctx, time.Second, settleWait+quiet, func() (done bool, err error) {
-		size, err = measure()
-		if max(size-steadySize, steadySize-size) > settleNoise {
-			steadySize, steadySince = size, time.Now()
+// whenFree repeats a request while the server is busy. It has then done nothing of it, and the wait counts against it.
+func whenFree(ctx context.Context, pause time.Duration, try func() error) error {
+	return poll(ctx, pause, busyWait, func() (bool, error) {
+		if err := try(); !errors.Is(err, errBusy) {
+			return true, err
 		}
-		return time.Since(steadySince) >= quiet, err
+		return false, nil
 	})
-	return size, err
-}
-
-// diskBytes adds up every file in the data folder.
-func (s *server) diskBytes() (int64, error) {
-	var total int64
-	err := filepath.WalkDir(s.dataDir, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			var info fs.FileInfo
-			if info, err = entry.Info(); err == nil {
-				total += info.Size()
-			}
-		}
-		if errors.Is(err, fs.ErrNotExist) && entry != nil {
-			return nil // merged away as we walked
-		}
-		return err
-	})
-	return total, err
 }

@@ -3,6 +3,7 @@ package bench
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -35,21 +36,30 @@ func startLogbay(ctx context.Context, executable string, data dataset) (*logbay,
 		return nil, err
 	}
 	l := &logbay{server: s}
-	if l.session, err = l.post(ctx, "/api/v1/login", map[string]string{"email": adminEmail, "password": data.Password}); err != nil {
+	if err := l.signIn(ctx, adminEmail, data.Password); err != nil {
 		s.stop()
 		return nil, err
 	}
 	return l, nil
 }
 
+func (l *logbay) signIn(ctx context.Context, email, password string) (err error) {
+	l.session, err = l.post(ctx, "/api/v1/login", map[string]string{"email": email, "password": password})
+	return err
+}
+
 // post returns the token in the answer, if it has one.
 func (l *logbay) post(ctx context.Context, path string, fields any) (string, error) {
+	return l.call(ctx, http.MethodPost, path, fields)
+}
+
+func (l *logbay) call(ctx context.Context, method, path string, fields any) (string, error) {
 	body, err := json.Marshal(fields)
 	if err != nil {
 		return "", err
 	}
 	var reply struct{ Token string }
-	_, err = l.decode(ctx, request{method: http.MethodPost, path: path, token: l.session, contentType: "application/json", body: bytes.NewReader(body)}, &reply)
+	_, err = l.decode(ctx, request{method: method, path: path, token: l.session, contentType: "application/json", body: bytes.NewReader(body)}, &reply)
 	return reply.Token, err
 }
 
@@ -61,8 +71,11 @@ func (l *logbay) prepare(ctx context.Context) error {
 	if _, err := l.post(ctx, "/api/v1/tables", map[string]string{"name": tableName, "team": tableName}); err != nil {
 		return err
 	}
-	var err error
-	l.ingestToken, err = l.post(ctx, tablePath+"/tokens", map[string]string{"name": tableName})
+	return l.makeToken(ctx)
+}
+
+func (l *logbay) makeToken(ctx context.Context) (err error) {
+	l.ingestToken, err = l.post(ctx, tablePath+"/tokens", map[string]string{"name": rand.Text()})
 	return err
 }
 

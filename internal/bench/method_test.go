@@ -2,6 +2,7 @@ package bench
 
 import (
 	"math"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -48,7 +49,7 @@ func TestPeerGetsItsFastestFormThatAgrees(t *testing.T) {
 func TestDiskIsMeasuredAfterMergedPartsHaveGone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		started := time.Now()
-		size, err := settledSize(t.Context(), func() (int64, error) {
+		size, err := (&folderWatch{measure: func() (int64, error) {
 			elapsed := int64(time.Since(started).Seconds())
 			switch {
 			case elapsed < 30: // merging
@@ -58,7 +59,7 @@ func TestDiskIsMeasuredAfterMergedPartsHaveGone(t *testing.T) {
 			default: // only a journal grows
 				return 50<<20 + elapsed, nil
 			}
-		}, 75*time.Second)
+		}}).settledSize(t.Context(), 75*time.Second)
 		require.NoError(t, err)
 		assert.EqualValues(t, 50<<20+175, size)
 	})
@@ -66,20 +67,30 @@ func TestDiskIsMeasuredAfterMergedPartsHaveGone(t *testing.T) {
 
 func TestReportTakesGeometricMeansWithAggregationsApart(t *testing.T) {
 	const ms = time.Millisecond
-	r := report{peerVersion: "v1", searches: []timing{
+	searches := []timing{
 		{class: class{name: "a"}, span: time.Hour, ours: 10 * ms, theirs: 80 * ms, form: form{text: "x", sorted: true}},
 		{class: class{name: "b"}, span: time.Hour, ours: 40 * ms, theirs: 20 * ms},
 		{class: class{name: "a"}, span: day, ours: 20 * ms, theirs: 320 * ms},
 		{class: class{name: "c", metric: "count"}, span: day, ours: ms, theirs: 100 * ms},
-	}}
+		{class: class{name: "d", metric: "count"}, span: day, ours: 16 * ms, theirs: 4 * ms},
+	}
+	markdown := func(peerVersion string) string {
+		var out strings.Builder
+		r := report{out: &out, peerVersion: peerVersion}
+		r.writeSearches(searches, dataset{Shape: "services"}.targets())
+		r.writeTargets()
+		return out.String()
+	}
 	for _, want := range []string{
 		"| a |  | 0 | 10.0 | 80.0 | 8.00x | `x \\| sort by (_time desc) limit 100` |\n",
 		"| Search over 1 h | 20.0 | 40.0 | 2.00x |\n",
 		"| **Search over both** | 20.0 | 80.0 | 4.00x |\n",
-		"| **Aggregation over both** | 1.0 | 100.0 | 100.00x |\n",
+		"| **Aggregation over both** | 4.0 | 20.0 | 5.00x |\n",
+		"| search page over 24 h | at least 3x | 16.00x | yes |\n",
+		"| every single class | at least 0.8x, or within 15 ms | b over 1 h (0.50x, 20.0 ms behind) | **no** |\n",
 	} {
-		assert.Contains(t, r.markdown(), want)
+		assert.Contains(t, markdown("v1"), want)
 	}
-	r.peerVersion = ""
-	assert.Contains(t, r.markdown(), "| Search over 1 h | 20.0 |\n")
+	assert.Contains(t, markdown(""), "| Search over 1 h | 20.0 |\n")
+	assert.NotContains(t, markdown(""), "Targets")
 }

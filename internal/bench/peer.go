@@ -17,9 +17,6 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// peerSettle is enough for the peer, which flushes every 5 s and deletes merged parts at once.
-const peerSettle = 20 * time.Second
-
 // peer is VictoriaLogs.
 type peer struct{ *server }
 
@@ -27,7 +24,7 @@ func startPeer(ctx context.Context, executable string, data dataset) (*peer, err
 	l := launch{
 		name: "peer", executable: executable, readyPath: "/health",
 		args: func(dataDir, address string) []string {
-			return []string{"-storageDataPath=" + dataDir, "-httpListenAddr=" + address, "-retentionPeriod=30d", "-search.maxQueryDuration=5m"}
+			return []string{"-storageDataPath=" + dataDir, "-httpListenAddr=" + address, "-retentionPeriod=30d", "-search.maxQueryDuration=5m", "-search.maxQueueDuration=5m"}
 		},
 	}
 	if _, err := os.Stat(filepath.Join(data.dir, l.name)); err != nil && data.bodies == nil {

@@ -3,17 +3,12 @@ package bench
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"log"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
-
-	"github.com/dustin/go-humanize"
 )
 
 // protocol is another system's way to send lines, which Logbay and the peer both take.
@@ -36,35 +31,27 @@ func protocols() []protocol {
 	}
 }
 
-// runProtocols shares the lines out among the protocols, and sends the same bodies of each to both systems.
-func runProtocols(ctx context.Context, o Options, out io.Writer, progress *log.Logger) error {
-	if o.Keep || o.Reuse != "" {
-		return errors.New("--only protocols leaves nothing to search; leave out --keep and --reuse")
-	}
+// measureProtocols shares the lines out among the protocols, and sends the same bodies of each to both systems.
+func (r *run) measureProtocols(ctx context.Context) error {
+	o := r.Options
 	o.Lines = max(o.Lines/len(protocols()), minLines)
-	data, err := prepare(ctx, o, progress)
+	data, err := generateDataset(ctx, o)
 	defer os.RemoveAll(data.dir)
 	if err != nil {
 		return err
 	}
 	rows := []row{{[]string{"protocol", "Logbay"}, []string{"peer", "ratio"}}}
 	for _, p := range protocols() {
-		progress.Printf("sending the lines as %s", p.name)
+		r.progress.Printf("sending the lines as %s", p.name)
 		ours, theirs, err := p.measure(ctx, o, data)
 		if err != nil {
 			return fmt.Errorf("%s: %w", p.name, err)
 		}
-		rows = append(rows, row{[]string{p.name, humanize.Comma(int64(ours))}, []string{humanize.Comma(int64(theirs)), ratio(ours, theirs)}})
+		rows = append(rows, rateRow(p.name, ours, theirs))
 	}
-	result := report{data: data}
-	if o.Peer != "" {
-		result.peerVersion = cmp.Or(o.PeerVersion, peerVersion(ctx, o.Peer), "of unknown version")
-	}
-	var text strings.Builder
-	result.writeHead(&text)
-	result.writeTable(&text, "Lines a second, by protocol", rows)
-	_, err = io.WriteString(out, text.String())
-	return err
+	r.writeHead(data)
+	r.writeTable("Lines a second, by protocol", rows)
+	return nil
 }
 
 // measure gives each system an empty folder, and the machine to itself.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
+	"os"
 	"slices"
 	"time"
 )
@@ -14,6 +14,8 @@ const (
 	tries = 3
 	// hopeless is a lag, beyond double the best time, that no noise explains.
 	hopeless = 200 * time.Millisecond
+	// steady is a time so long that a second try tells as much as a third.
+	steady = 300 * time.Millisecond
 )
 
 // timing is the result of one class over one span. The durations are medians.
@@ -23,28 +25,35 @@ type timing struct {
 	total        float64
 	ours, theirs time.Duration
 	form         form
+	// interval is the step of the histogram.
+	interval string
 }
+
+func (t timing) String() string { return t.class.name + " over " + hours(t.span) }
 
 func spans() []time.Duration { return []time.Duration{time.Hour, day} }
 
-// measureSearches times every class over every span. theirs may be nil.
-func measureSearches(ctx context.Context, ours *logbay, theirs *peer, data dataset, progress *log.Logger) ([]timing, error) {
-	var timings []timing
+// measureSearches times every class over every span.
+func (r *run) measureSearches(ctx context.Context) error {
 	for _, span := range spans() {
-		for _, c := range shapeNamed(data.Shape).classes {
-			t, err := measureClass(ctx, ours, theirs, data, c, span)
+		for _, c := range shapeNamed(r.data.Shape).classes {
+			t, err := measureClass(ctx, r.ours, r.theirs, r.data, c, span)
 			if err != nil {
-				return nil, fmt.Errorf("%s over %s: %w", c.name, hours(span), err)
+				return fmt.Errorf("%s: %w", t, err)
 			}
-			line := fmt.Sprintf("%s over %s: %s ms", c.name, hours(span), milliseconds(t.ours.Seconds()))
-			if theirs != nil {
+			line := fmt.Sprintf("%s: %s ms", t, milliseconds(t.ours.Seconds()))
+			if r.theirs != nil {
 				line += fmt.Sprintf(", the peer %s ms", milliseconds(t.theirs.Seconds()))
 			}
-			progress.Print(line)
-			timings = append(timings, t)
+			r.progress.Print(line)
+			r.searches = append(r.searches, t)
 		}
 	}
-	return timings, nil
+	r.writeSearches(r.searches, r.data.targets())
+	if r.Chart == "" || r.theirs == nil {
+		return nil
+	}
+	return os.WriteFile(r.Chart, chart(r.data, r.searches), 0o644)
 }
 
 func measureClass(ctx context.Context, ours *logbay, theirs *peer, data dataset, c class, span time.Duration) (timing, error) {
@@ -63,7 +72,7 @@ func measureClass(ctx context.Context, ours *logbay, theirs *peer, data dataset,
 		if round > 0 {
 			ourTimes, totals = append(ourTimes, our.took), append(totals, our.total)
 		}
-		if theirs == nil {
+		if t.interval = our.interval; theirs == nil {
 			continue
 		}
 		// askPeer fails unless the peer's answer is the same as ours.
@@ -95,7 +104,7 @@ func fastestForm(forms []form, ask func(form) (time.Duration, error)) (form, err
 	var bestTime time.Duration
 	var disagreement error
 	for _, f := range forms {
-		for range tries {
+		for try := range tries {
 			took, err := ask(f)
 			if errors.Is(err, errVoid) {
 				disagreement = fmt.Errorf("%w (asked as %s)", err, f)
@@ -106,7 +115,8 @@ func fastestForm(forms []form, ask func(form) (time.Duration, error)) (form, err
 			}
 			if bestTime == 0 || took < bestTime {
 				best, bestTime = f, took
-			} else if took > 2*bestTime+hopeless {
+			}
+			if took > 2*bestTime+hopeless || try > 0 && took > steady {
 				break
 			}
 		}

@@ -32,8 +32,8 @@ type launch struct {
 // server is a running system under test.
 type server struct {
 	client
-	dataDir string
-	pid     int
+	name, dataDir string
+	pid           int
 	// stop returns once it has exited.
 	stop func()
 }
@@ -52,7 +52,7 @@ func (l launch) start(ctx context.Context, dir string) (*server, error) {
 	}
 	defer logFile.Close()
 
-	s := &server{client: newClient("http://" + address), dataDir: filepath.Join(dir, l.name)}
+	s := &server{client: newClient("http://" + address), name: l.name, dataDir: filepath.Join(dir, l.name)}
 	running, interrupt := context.WithCancel(ctx)
 	cmd := exec.CommandContext(running, l.executable, l.args(s.dataDir, address)...)
 	// The caller's own Logbay settings could send the benchmark to a real database.

@@ -34,8 +34,11 @@ type class struct {
 const placeholder = "…"
 
 func shapeNamed(name string) shape {
-	if name == "cluster" {
+	switch name {
+	case "cluster":
 		return shape{loggen.Cluster, clusterClasses(), "block"}
+	case "wide":
+		return shape{loggen.Wide, wideClasses(), "approved"}
 	}
 	return shape{loggen.Services, serviceClasses(), "order"}
 }
@@ -116,5 +119,32 @@ func clusterClasses() []class {
 			`level:=error | stats by (_stream) count() v`,
 		}},
 		distinct("host"),
+	)
+}
+
+// wideClasses ask about fields that are in a third of the lines (request), a tenth (shipment) and under 5% (supplier, dispute).
+func wideClasses() []class {
+	return append(commonClasses("checkout"),
+		class{name: "common word", query: `approved`, forms: []string{`approved`}},
+		class{name: "phrase", query: `"another writer"`, forms: []string{`"another writer"`}},
+		exactField("id in a frequent field", "request_id"),
+		exactField("id in a rare field", "supplier_id"),
+		exactField("one owner", "shipment_owner"),
+		class{name: "value of a frequent field", query: `request_state=suspended`, forms: []string{`request_state:=suspended`, `request_state:suspended`}},
+		class{name: "value of a rare field", query: `dispute_state=suspended`, forms: []string{`dispute_state:=suspended`, `dispute_state:suspended`}},
+		class{name: "word in a field", query: `shipment_label:express`, forms: []string{`shipment_label:express`}},
+		class{name: "field is present", query: `dispute_id:*`, forms: []string{`dispute_id:*`}},
+		class{name: "number", query: `supplier_amount>=990`, forms: []string{`supplier_amount:>=990`, `supplier_amount:range[990, inf]`}},
+		class{name: "two fields", query: `shipment_region=eu-west cart_count>90`, forms: []string{
+			`shipment_region:="eu-west" cart_count:>90`, `cart_count:>90 shipment_region:="eu-west"`,
+		}},
+
+		topTen("shipment_label"),
+		class{name: "sum", query: `supplier_count:*`, metric: `sum(supplier_count)`, by: "domain", limit: 100, forms: []string{
+			`supplier_count:* | stats by (service) sum(supplier_count) v`,
+			`* | stats by (service) sum(supplier_count) v`,
+			`* | stats by (_stream) sum(supplier_count) v`,
+		}},
+		distinct("customer_owner"),
 	)
 }

@@ -23,6 +23,7 @@ func TestShapesAreValidAndNeverChange(t *testing.T) {
 	}{
 		"services": {loggen.Services, "7ecdca8a1feef6ce31ab5da9936a89bc70bd373272e1b60e8bebac8024c555ba"},
 		"cluster":  {loggen.Cluster, "24c38f466f1424594ab5a1b58a04cfa194d6a92e165d67f5716dee608b337b49"},
+		"wide":     {loggen.Wide, "c9d5c5bc6f65747725902447c216bbc48d8cb87d3b85dcc8b5a71d25f0bf114a"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var out bytes.Buffer
