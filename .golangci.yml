@@ -43,11 +43,12 @@ linters:
             - pkg: github.com/logbay/logbay/views
             - pkg: github.com/logbay/logbay/static
         use-cases:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,flow,kafka,syslog,accounts,cost,ingest,manifest,parsing,retention,saved,search,sharing,tables}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,flow,kafka,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/alerting
             - pkg: github.com/logbay/logbay/internal/accounts
             - pkg: github.com/logbay/logbay/internal/cost
+            - pkg: github.com/logbay/logbay/internal/dashboards
             - pkg: github.com/logbay/logbay/internal/flow
             - pkg: github.com/logbay/logbay/internal/ingest
             - pkg: github.com/logbay/logbay/internal/kafka
@@ -60,7 +61,7 @@ linters:
             - pkg: github.com/logbay/logbay/internal/syslog
             - pkg: github.com/logbay/logbay/internal/tables
         mechanisms:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,flow,kafka,syslog,accounts,cost,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,flow,kafka,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/access
             - pkg: github.com/logbay/logbay/internal/audit
@@ -72,7 +73,7 @@ linters:
             - pkg: github.com/logbay/logbay/internal/pipeline
             - pkg: github.com/logbay/logbay/internal/query
         edges:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,flow,kafka,syslog,accounts,cost,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query,engine,logdb,mail,metadb,sso}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,flow,kafka,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query,engine,logdb,mail,metadb,sso}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/engine
             - pkg: github.com/logbay/logbay/internal/logdb

@@ -16,6 +16,7 @@ import (
 	"github.com/logbay/logbay/internal/accounts"
 	"github.com/logbay/logbay/internal/audit"
 	"github.com/logbay/logbay/internal/cost"
+	"github.com/logbay/logbay/internal/dashboards"
 	"github.com/logbay/logbay/internal/flow"
 	"github.com/logbay/logbay/internal/ingest"
 	"github.com/logbay/logbay/internal/kafka"
@@ -44,6 +45,7 @@ type UseCases struct {
 	Kafka     *kafka.Service
 	Search    *search.Service
 	Saved     *saved.Service
+	Boards    *dashboards.Service
 	Sharing   *sharing.Service
 	Retention *retention.Service
 	Cost      *cost.Service
@@ -84,6 +86,7 @@ type Handlers struct {
 	kafka     *kafka.Service
 	search    *search.Service
 	saved     *saved.Service
+	boards    *dashboards.Service
 	sharing   *sharing.Service
 	retention *retention.Service
 	cost      *cost.Service
@@ -106,7 +109,7 @@ func New(cfg Config) *Handlers {
 		flow:   cfg.Flow, kafka: cfg.Kafka,
 		accounts: cfg.Accounts, tables: cfg.Tables, ingest: cfg.Ingest, parsing: cfg.Parsing, search: cfg.Search, saved: cfg.Saved,
 		sharing: cfg.Sharing, retention: cfg.Retention, cost: cfg.Cost, manifest: cfg.Manifest, audit: cfg.Audit,
-		alerts: cfg.Alerts, channels: cfg.Channels,
+		alerts: cfg.Alerts, channels: cfg.Channels, boards: cfg.Boards,
 		sessions: cfg.Sessions, ready: cfg.Ready, metrics: cfg.Metrics, publicURL: cfg.PublicURL, log: cfg.Log, assets: static.New(),
 	}
 }

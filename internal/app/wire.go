@@ -11,6 +11,7 @@ import (
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/audit"
 	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/dashboards"
 	"github.com/logbay/logbay/internal/flow"
 	"github.com/logbay/logbay/internal/gateway"
 	"github.com/logbay/logbay/internal/kafka"
@@ -69,6 +70,7 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 		return portal, err
 	}
 	use.Alerts = s.wireAlerts(reading, use, node, metrics)
+	use.Boards = dashboards.New(dashboards.Config{Meta: meta, Access: control, Search: use.Search, Now: now})
 	use.Retention = retention.New(retention.Config{
 		Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Secret: []byte(secret), Now: now,
 		Forget: []func(context.Context, int64) error{monitor.ForgetText, use.Alerts.ForgetLines},
