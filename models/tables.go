@@ -43,6 +43,8 @@ type TableSettings struct {
 	SearchFields []string `json:"search_fields"`
 	// CoreKeys names, for a core column, keys to take it from before the usual ones.
 	CoreKeys map[string][]string `json:"core_keys"`
+	// TimeRoundingSeconds lets everyone who asks up to "now" within so long have the same answer. With 0 each is up to date.
+	TimeRoundingSeconds int `json:"time_rounding_seconds"`
 }
 
 // Schema is what an owner chose about a generation's physical layout.

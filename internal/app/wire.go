@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -52,7 +53,8 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	stored := catalog.New(meta, logs)
 	gate := gateway.New(logs, gateway.Limits{Time: s.cfg.QueryTime, Memory: uint64(s.cfg.QueryMemory)})
-	reading := search.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Now: now}
+	cache := gateway.NewCache(stored, int(s.cfg.CacheMemory))
+	reading := search.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cache: cache, Now: now}
 	use := handlers.UseCases{
 		Accounts: people,
 		Search:   search.New(reading),
@@ -73,7 +75,7 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	use.Boards = dashboards.New(dashboards.Config{Meta: meta, Access: control, Search: use.Search, Now: now})
 	use.Retention = retention.New(retention.Config{
 		Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Secret: []byte(secret), Now: now,
-		Forget: []func(context.Context, int64) error{monitor.ForgetText, use.Alerts.ForgetLines},
+		Forget: []func(context.Context, int64) error{monitor.ForgetText, use.Alerts.ForgetLines, cache.Forget},
 	})
 	use.Tables = tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Sharing: use.Sharing, Now: now})
 	use.Parsing = parsing.New(parsing.Config{Access: control, Catalog: stored, Search: use.Search, Presets: use.Ingest.Presets(), Now: now})
@@ -82,6 +84,7 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 		return portal, err
 	}
 	s.jobs = newJobs(meta, stored, use, node, s.cfg)
+	s.jobs.all = append(s.jobs.all, job{"follow the ledger for the cache", time.Minute, cache.Follow})
 	s.onStop(s.jobs.start())
 
 	metrics.MustRegister(use.Channels.Collectors()...)

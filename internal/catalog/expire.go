@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"gorm.io/gorm"
+
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/models"
@@ -121,7 +123,8 @@ func (c *Catalog) DropPartitions(ctx context.Context, tableID int64, partitions 
 	if err != nil {
 		return err
 	}
-	return c.dropPartitions(ctx, table, partitions)
+	// No read cuts these lines off by itself, so caches must learn of it from the revision.
+	return errors.Join(c.dropPartitions(ctx, table, partitions), c.meta.Change(ctx, func(*gorm.DB) error { return nil }))
 }
 
 func (c *Catalog) dropPartitions(ctx context.Context, table *Table, partitions []logdb.Partition) error {

@@ -44,6 +44,7 @@ func (s Selection) Split(by []syntax.Field, groups []Group) (inside, outside Sel
 				tests[g] = and(tests[g], b.holds(field, group.By[f]))
 			}
 		}
+		slices.Sort(tests) // the same groups in another order are the same question to the cache
 		among := or(tests...)
 		inside.branches[i].condition = and(b.condition, among)
 		outside.branches[i].condition = and(b.condition, not(definite(among)))

@@ -17,11 +17,11 @@ const maxMetrics, maxGroupFields = 32, 8
 // Aggregate returns metrics by fields and time, the groups with the largest first metric first.
 func (s *Service) Aggregate(ctx context.Context, who access.Principal, req AggregateRequest) (Aggregation, error) {
 	var aggregation query.Aggregation
-	return read(ctx, s, who, "aggregate", req.Scope, func(r *reading) (err error) {
+	return readCached(ctx, s, who, "aggregate", req, func(r *reading) (err error) {
 		aggregation, err = req.aggregation(r.criteria)
 		return err
-	}, func(r *reading) (Aggregation, error) {
-		groups, err := run(ctx, r, r.selection.Aggregate(aggregation))
+	}, func(ctx context.Context, r *reading) (Aggregation, error) {
+		groups, err := r.aggregate(ctx, r.selection, aggregation)
 		result := Aggregation{Groups: make([]Group, len(groups)), Warnings: r.aggregationWarnings(aggregation)}
 		for i, group := range groups {
 			result.Groups[i] = req.group(group, aggregation.Grid)
@@ -106,7 +106,7 @@ func (req AggregateRequest) group(found query.Group, grid *query.Grid) Group {
 func (s *Service) Values(ctx context.Context, who access.Principal, req ValuesRequest) ([]ValueCount, error) {
 	field := query.ParseField(req.Field)
 	aggregation := query.Aggregation{Metrics: []query.Metric{query.Count()}, By: []syntax.Field{field}}
-	return read(ctx, s, who, "values", req.Scope, func(r *reading) (err error) {
+	return readCached(ctx, s, who, "values", req, func(r *reading) (err error) {
 		if field.Name == "" {
 			return fault.InField("field", "Name the field whose values you want, as in field=host.")
 		}
@@ -117,12 +117,12 @@ func (s *Service) Values(ctx context.Context, who access.Principal, req ValuesRe
 		r.criteria.Filter = syntax.And{r.criteria.Filter, starts}
 		aggregation.Limit, err = checkLimit(req.Limit, 20)
 		return err
-	}, func(r *reading) ([]ValueCount, error) {
+	}, func(ctx context.Context, r *reading) ([]ValueCount, error) {
 		asked := aggregation
 		if req.Prefix != "" && r.holds(field.Name, record.Array) {
 			asked.Limit = MaxLimit // the lines' other elements are counted too
 		}
-		groups, err := run(ctx, r, r.selection.Aggregate(asked))
+		groups, err := r.aggregate(ctx, r.selection, asked)
 		values := []ValueCount{}
 		for _, group := range groups {
 			if group.By[0] != nil && strings.HasPrefix(group.By[0].String(), req.Prefix) && len(values) < aggregation.Limit {

@@ -79,13 +79,13 @@ type FacetValue struct {
 
 // Facets sums up the fields of the lines that match, from a sample if those are many.
 func (s *Service) Facets(ctx context.Context, who access.Principal, req FacetsRequest) (Facets, error) {
-	return read(ctx, s, who, "facets", req.Scope, func(*reading) (err error) {
+	return readCached(ctx, s, who, "facets", req, func(*reading) (err error) {
 		if req.Top < 0 || req.Top > mostTop {
 			return fault.InField("top", "Ask for 1 to %d values of each field.", mostTop)
 		}
 		req.Limit, err = checkLimit(req.Limit, usualFacets)
 		return err
-	}, func(r *reading) (result Facets, err error) {
+	}, func(ctx context.Context, r *reading) (result Facets, err error) {
 		if req.Field != "" {
 			result, err = r.exactFacet(ctx, req.Field, cmp.Or(req.Top, usualExactTop))
 		} else {

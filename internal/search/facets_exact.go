@@ -51,7 +51,7 @@ func (r *reading) aggregateWhere(ctx context.Context, filter syntax.Node, aggreg
 	if err != nil {
 		return nil, err
 	}
-	return run(ctx, r, selection.Aggregate(aggregation))
+	return r.aggregate(ctx, selection, aggregation)
 }
 
 // measure fills in a facet's counts and numbers.

@@ -21,7 +21,7 @@ func (r *reading) histogram(ctx context.Context) (*Histogram, *uint64, error) {
 	for i := range histogram.Buckets {
 		histogram.Buckets[i] = Bucket{Start: grid.Edges[i].UTC(), End: grid.Edges[i+1].UTC(), Levels: map[string]uint64{}}
 	}
-	groups, err := run(ctx, r, r.selection.Aggregate(countByLevel(&grid)))
+	groups, err := r.aggregate(ctx, r.selection, countByLevel(&grid))
 	var total uint64
 	for _, group := range groups {
 		level, lines := "none", uint64(*group.Values[0])

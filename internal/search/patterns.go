@@ -77,13 +77,13 @@ type Pattern struct {
 
 // Patterns groups the matching messages into templates, the most frequent first.
 func (s *Service) Patterns(ctx context.Context, who access.Principal, req PatternsRequest) (Patterns, error) {
-	return read(ctx, s, who, "patterns", req.Scope, func(*reading) (err error) {
+	return readCached(ctx, s, who, "patterns", req, func(*reading) (err error) {
 		if req.Sort != "" && req.Sort != "count" && req.Sort != "trend" {
 			return fault.InField("sort", "The sort must be count (most frequent first) or trend (new and rising first).")
 		}
 		req.Limit, err = checkLimit(req.Limit, 100)
 		return err
-	}, func(r *reading) (Patterns, error) { return r.patterns(ctx, req) })
+	}, func(ctx context.Context, r *reading) (Patterns, error) { return r.patterns(ctx, req) })
 }
 
 func (r *reading) patterns(ctx context.Context, req PatternsRequest) (Patterns, error) {

@@ -32,6 +32,8 @@ type reading struct {
 	selection   query.Selection
 	started     time.Time
 	linesRead   atomic.Uint64
+	// cache is nil unless the reading may reuse what others have read.
+	cache *gateway.View
 
 	// lookUp finds the inventories when they are first needed, and lookUpErr is its failure.
 	lookUp    func() []inventory
@@ -201,7 +203,7 @@ func (r *reading) rows(lines []query.Line) []record.Row {
 }
 
 func (r *reading) stats() Stats {
-	stats := Stats{ElapsedMS: float64(time.Since(r.started).Microseconds()) / 1000}
+	stats := Stats{ElapsedMS: float64(time.Since(r.started).Microseconds()) / 1000, Cached: r.cache.Used(), AsOf: r.asOf()}
 	// The indexes know hidden lines and values too, so how much was read would tell of them.
 	if !r.restricted() {
 		stats.RowsRead = r.linesRead.Load()

@@ -25,6 +25,8 @@ type Scope struct {
 	As string `query:"view_as"`
 	// Zone is an IANA name or an offset such as +05:45. The default is UTC.
 	Zone string `query:"tz"`
+	// Cache set to false computes the answer afresh, for the true present.
+	Cache *bool `query:"cache"`
 }
 
 // Request asks for one page of lines.

@@ -41,8 +41,11 @@ type Bucket struct {
 type Stats struct {
 	ElapsedMS float64 `json:"elapsed_ms"`
 	RowsRead  uint64  `json:"rows_read"`
-	Cached    bool    `json:"cached"`
-	Sampled   bool    `json:"sampled"`
+	// Cached says that some of the answer was read for another request.
+	Cached  bool `json:"cached"`
+	Sampled bool `json:"sampled"`
+	// AsOf is set where a table's time rounding leaves out the lines that have arrived since.
+	AsOf *time.Time `json:"as_of,omitempty"`
 }
 
 // Aggregation is the answer to an AggregateRequest.

@@ -13,7 +13,7 @@ import (
 // Run returns a page of the lines that match, with their total and histogram if it is the first.
 func (s *Service) Run(ctx context.Context, who access.Principal, req Request) (Result, error) {
 	var page query.Page
-	return read(ctx, s, who, "search", req.Scope, func(r *reading) (err error) {
+	return readCached(ctx, s, who, "search", req, func(r *reading) (err error) {
 		if page.Limit, err = checkLimit(req.Limit, 100); err != nil {
 			return err
 		}
@@ -24,8 +24,8 @@ func (s *Service) Run(ctx context.Context, who access.Principal, req Request) (R
 			page.After, page.OldestFirst, r.criteria.Range, err = parseCursor(req.Cursor)
 		}
 		return err
-	}, func(r *reading) (Result, error) {
-		return r.page(ctx, page, req.Cursor == "" && (req.Histogram == nil || *req.Histogram))
+	}, func(ctx context.Context, r *reading) (Result, error) {
+		return r.cachedPage(ctx, page, req.Cursor == "" && (req.Histogram == nil || *req.Histogram))
 	})
 }
 

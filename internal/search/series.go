@@ -56,7 +56,7 @@ func (s *Service) Series(ctx context.Context, who access.Principal, req SeriesRe
 	var ranking query.Aggregation
 	var grid query.Grid
 	var interval string
-	return read(ctx, s, who, "series", req.Scope, func(r *reading) (err error) {
+	return readCached(ctx, s, who, "series", req, func(r *reading) (err error) {
 		if req.Limit < 0 || req.Limit > mostSeries {
 			return fault.InField("limit", "The limit must be from 1 to %d series.", mostSeries)
 		}
@@ -68,7 +68,7 @@ func (s *Service) Series(ctx context.Context, who access.Principal, req SeriesRe
 			err = fault.New(fault.Invalid, "That is over a million points. Choose a longer interval, or fewer series or metrics.")
 		}
 		return err
-	}, func(r *reading) (TimeSeries, error) {
+	}, func(ctx context.Context, r *reading) (TimeSeries, error) {
 		result := TimeSeries{
 			Interval: interval, From: r.inZone(r.criteria.Range.From).UTC(), To: r.inZone(r.criteria.Range.To).UTC(),
 			Warnings: r.aggregationWarnings(ranking),
@@ -104,7 +104,7 @@ func (req SeriesRequest) grid(criteria query.Criteria) (grid query.Grid, interva
 func (r *reading) series(ctx context.Context, req AggregateRequest, ranking query.Aggregation, grid query.Grid) (series []Series, other *Series, err error) {
 	limit := ranking.Limit
 	ranking.Limit++ // one more shows whether there are others
-	top, err := run(ctx, r, r.selection.Aggregate(ranking))
+	top, err := r.aggregate(ctx, r.selection, ranking)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -115,7 +115,7 @@ func (r *reading) series(ctx context.Context, req AggregateRequest, ranking quer
 		inside, outside = r.selection.Split(ranking.By, top)
 		other = &Series{Points: emptyPoints(ranking.Metrics, grid)}
 		work.Go(func() error {
-			cells, err := run(ctx, r, outside.Aggregate(query.Aggregation{Metrics: ranking.Metrics, Grid: &grid}))
+			cells, err := r.aggregate(ctx, outside, query.Aggregation{Metrics: ranking.Metrics, Grid: &grid})
 			for _, cell := range cells {
 				other.fill(cell)
 			}
@@ -129,7 +129,7 @@ func (r *reading) series(ctx context.Context, req AggregateRequest, ranking quer
 		ranks[keyOf(group)] = i
 	}
 	work.Go(func() error {
-		cells, err := run(ctx, r, inside.Aggregate(query.Aggregation{Metrics: ranking.Metrics, By: ranking.By, Grid: &grid}))
+		cells, err := r.aggregate(ctx, inside, query.Aggregation{Metrics: ranking.Metrics, By: ranking.By, Grid: &grid})
 		for _, cell := range cells {
 			if rank, known := ranks[keyOf(cell)]; known { // else its first line has only just arrived
 				series[rank].fill(cell)

@@ -19,7 +19,9 @@ type Config struct {
 	Access  *access.Control
 	Catalog *catalog.Catalog
 	Gateway *gateway.Gateway
-	Now     func() time.Time
+	// Cache may be nil.
+	Cache *gateway.Cache
+	Now   func() time.Time
 }
 
 // Service reads logs for those who may.
@@ -28,6 +30,7 @@ type Service struct {
 	access  *access.Control
 	catalog *catalog.Catalog
 	gateway *gateway.Gateway
+	cache   *gateway.Cache
 	now     func() time.Time
 
 	sights         *lru.Cache[string, sight]
@@ -39,7 +42,7 @@ type Service struct {
 func New(cfg Config) *Service {
 	sights, _ := lru.New[string, sight](maxSights) // only a size under 1 fails
 	return &Service{
-		meta: cfg.Meta, access: cfg.Access, catalog: cfg.Catalog, gateway: cfg.Gateway, now: cfg.Now,
+		meta: cfg.Meta, access: cfg.Access, catalog: cfg.Catalog, gateway: cfg.Gateway, cache: cfg.Cache, now: cfg.Now,
 		sights: sights, exports: semaphore.NewWeighted(maxExports), tails: semaphore.NewWeighted(maxTails), closing: make(chan struct{}),
 	}
 }
