@@ -23,7 +23,7 @@ type observer struct {
 	*plan
 	search *search.Service
 	// memory is nil in a backtest, which reads each line once anyway.
-	memory *stepMemory
+	memory stepMemory
 }
 
 // observe gives visit each window whose end lies from first to last, in order. If it fails, it has visited those before the failure.

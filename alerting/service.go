@@ -40,7 +40,7 @@ type Service struct {
 	cfg       Config
 	startedAt time.Time
 	scheduler *scheduler
-	steps     *stepMemory
+	steps     stepMemory
 	silences  *metadb.Cache[int64, []*silence]
 }
 

@@ -8,6 +8,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/logbay/logbay/internal/query"
+	"github.com/logbay/logbay/internal/recent"
 )
 
 const (
@@ -19,9 +20,9 @@ const (
 
 // stepMemory spares a rule reading its whole window anew at each step. What arrived in a step that
 // has ended never changes, so where a metric can be merged exactly, only the newest step is read.
-type stepMemory = lru.Cache[stepKey, steps]
+type stepMemory = recent.Cache[stepKey, steps]
 
-func newStepMemory() *stepMemory {
+func newStepMemory() stepMemory {
 	memory, _ := lru.New[stepKey, steps](2 * maxRules) // only a size under 1 fails
 	return memory
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/logbay/logbay/internal/catalog"
+	"github.com/logbay/logbay/internal/recent"
 )
 
 const (
@@ -26,7 +27,7 @@ type Cache struct {
 	journals sync.Map // table id to *journal
 
 	mu      sync.Mutex
-	entries *simplelru.LRU[digest, entry]
+	entries recent.Cache[digest, entry]
 	bytes   int
 	queues  map[digest]*runQueue
 }

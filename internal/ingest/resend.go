@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/logbay/logbay/internal/decode"
+	"github.com/logbay/logbay/internal/recent"
 	"github.com/logbay/logbay/models"
 )
 
@@ -26,7 +27,7 @@ const (
 // Shippers have no Idempotency-Key, and a body's hash cannot be one: the same lines may well be logged twice.
 type resends struct {
 	mu      sync.Mutex
-	pending *simplelru.LRU[tableKey, resend]
+	pending recent.Cache[tableKey, resend]
 	runs    int
 }
 

@@ -39,13 +39,15 @@ type Column struct {
 	nullable bool
 	rows     int
 
-	nulls  proto.ColUInt8
-	texts  proto.ColStr // for a label, the dictionary
-	ints   proto.ColInt64
-	floats proto.ColFloat64
-	bools  proto.ColBool
-	ips    proto.ColIPv6
-	keys   proto.ColUInt32
+	nulls  []uint8
+	texts  packedTexts
+	ints   []int64
+	floats []float64
+	bools  []bool
+	ips    []proto.IPv6
+	// keys are the rows' places in labels.
+	keys   []uint32
+	labels []string
 	keyOf  map[string]uint32
 	// A label often repeats the one before.
 	lastLabel string
@@ -54,23 +56,25 @@ type Column struct {
 
 // reset empties the column for another insert, and keeps its memory.
 func (c *Column) reset(name string, of models.ColumnType, nullable bool) {
-	c.texts.Reset()
+	clear(c.labels)
 	clear(c.keyOf)
 	*c = Column{
-		name: name, of: of, nullable: nullable, keyOf: c.keyOf, texts: c.texts,
+		name: name, of: of, nullable: nullable, keyOf: c.keyOf, labels: c.labels[:0], texts: packedTexts{bytes: c.texts.bytes[:0]},
 		nulls: c.nulls[:0], ints: c.ints[:0], floats: c.floats[:0], bools: c.bools[:0], ips: c.ips[:0], keys: c.keys[:0],
 	}
 	if of == models.LabelColumn {
-		c.texts.Append("") // key 0 stands for NULL
+		c.labels = append(c.labels, "") // key 0 stands for NULL
 	}
 }
 
 // Set gives a row its value. Rows must come in order, and those that are skipped are NULL.
 // A time is in Int, as nanoseconds, and an address in Text. The text must not change before the insert.
 func (c *Column) Set(row int, value *record.Value) {
-	c.padTo(row)
+	if c.rows < row {
+		c.padTo(row)
+	}
 	c.rows++
-	if c.nullable {
+	if c.nullable && c.of != models.LabelColumn {
 		c.nulls = append(c.nulls, 0)
 	}
 	switch c.of {
@@ -93,52 +97,65 @@ func (c *Column) Set(row int, value *record.Value) {
 func (c *Column) key(label string) uint32 {
 	if c.lastKey == 0 || label != c.lastLabel {
 		if c.lastLabel, c.lastKey = label, c.keyOf[label]; c.lastKey == 0 {
-			c.lastKey = uint32(c.texts.Rows())
+			c.lastKey = uint32(len(c.labels))
 			c.keyOf[label] = c.lastKey
-			c.texts.Append(label)
+			c.labels = append(c.labels, label)
 		}
 	}
 	return c.lastKey
 }
 
+// padTo is quick for a run of rows, as most columns of wide lines are mostly NULL.
 func (c *Column) padTo(rows int) {
-	for ; c.rows < rows; c.rows++ {
-		c.nulls = append(c.nulls, 1)
-		switch c.of {
-		case models.StringColumn:
-			c.texts.Append("")
-		case models.LabelColumn:
-			c.keys = append(c.keys, 0)
-		case models.FloatColumn:
-			c.floats = append(c.floats, 0)
-		case models.IntColumn, models.TimeColumn, IDColumn:
-			c.ints = append(c.ints, 0)
-		case models.BoolColumn:
-			c.bools = append(c.bools, false)
-		case models.IPColumn:
-			c.ips = append(c.ips, proto.IPv6{})
-		}
+	missing := rows - c.rows
+	if missing <= 0 {
+		return
+	}
+	c.rows = rows
+	if c.of == models.LabelColumn {
+		c.keys = withZeros(c.keys, missing)
+		return
+	}
+	c.nulls = withZeros(c.nulls, missing)
+	for row := rows - missing; row < rows; row++ {
+		c.nulls[row] = 1
+	}
+	switch c.of {
+	case models.StringColumn:
+		c.texts.bytes, c.texts.rows = withZeros(c.texts.bytes, missing), rows
+	case models.FloatColumn:
+		c.floats = withZeros(c.floats, missing)
+	case models.IntColumn, models.TimeColumn, IDColumn:
+		c.ints = withZeros(c.ints, missing)
+	case models.BoolColumn:
+		c.bools = withZeros(c.bools, missing)
+	case models.IPColumn:
+		c.ips = withZeros(c.ips, missing)
 	}
 }
+
+func withZeros[S ~[]E, E any](values S, count int) S { return append(values, make(S, count)...) }
 
 func (c *Column) streams() []proto.ColInput {
 	var values proto.ColInput
 	switch c.of {
 	case models.LabelColumn:
-		return []proto.ColInput{&proto.ColLowCardinalityRaw{Index: &c.texts, Key: proto.KeyUInt32, Keys32: c.keys}}
+		var labels proto.ColStr
+		labels.AppendArr(c.labels)
+		return []proto.ColInput{&proto.ColLowCardinalityRaw{Index: &labels, Key: proto.KeyUInt32, Keys32: c.keys}}
 	case models.StringColumn:
 		values = &c.texts
 	case models.FloatColumn:
-		values = c.floats
+		values = proto.ColFloat64(c.floats)
 	case models.IntColumn, models.TimeColumn, IDColumn:
-		values = c.ints
+		values = proto.ColInt64(c.ints)
 	case models.BoolColumn:
-		values = c.bools
+		values = proto.ColBool(c.bools)
 	case models.IPColumn:
-		values = c.ips
+		values = proto.ColIPv6(c.ips)
 	}
 	if c.nullable {
-		return []proto.ColInput{c.nulls, values}
+		return []proto.ColInput{proto.ColUInt8(c.nulls), values}
 	}
 	return []proto.ColInput{values}
 }
@@ -150,7 +167,7 @@ func (c *Column) finish(rows int) proto.InputColumn {
 
 // MapColumn collects the entries of one map column for an insert.
 type MapColumn struct {
-	ends         proto.ColUInt64
+	ends         []uint64
 	keys, values *Column
 }
 
@@ -169,36 +186,6 @@ func (m *MapColumn) endRows(rows int) {
 
 func (m *MapColumn) finish(rows int) proto.InputColumn {
 	m.endRows(rows)
-	streams := append(append([]proto.ColInput{m.ends}, m.keys.streams()...), m.values.streams()...)
+	streams := append(append([]proto.ColInput{proto.ColUInt64(m.ends)}, m.keys.streams()...), m.values.streams()...)
 	return proto.InputColumn{Name: m.values.name, Data: wireColumn{MapType(m.values.of), rows, streams}}
-}
-
-// wireColumn is a column of any type, as the plain columns that the native format writes one after another.
-type wireColumn struct {
-	typeName string
-	rows     int
-	streams  []proto.ColInput
-}
-
-func (w wireColumn) Type() proto.ColumnType { return proto.ColumnType(w.typeName) }
-func (w wireColumn) Rows() int              { return w.rows }
-
-func (w wireColumn) EncodeState(b *proto.Buffer) {
-	for _, stream := range w.streams {
-		if stateful, ok := stream.(proto.StateEncoder); ok {
-			stateful.EncodeState(b)
-		}
-	}
-}
-
-func (w wireColumn) EncodeColumn(b *proto.Buffer) {
-	for _, stream := range w.streams {
-		stream.EncodeColumn(b)
-	}
-}
-
-func (w wireColumn) WriteColumn(out *proto.Writer) {
-	for _, stream := range w.streams {
-		stream.WriteColumn(out)
-	}
 }

@@ -44,27 +44,29 @@ type ResultColumn struct {
 	rows int
 
 	nullable, isMap bool
-	nulls           proto.ColUInt8
-	ends            proto.ColUInt64
+	nulls           []uint8
+	ends            []uint64
 	keys, texts     textBlock
-	floats          proto.ColFloat64
-	integers        proto.ColInt64
-	bools           proto.ColBool
+	floats          []float64
+	integers        []int64
+	bools           []bool
 }
 
 // textBlock makes one string of a block, so that each value costs no allocation.
 type textBlock struct {
-	proto.ColStr
-	all string
+	buffer []byte
+	places []proto.Position
+	all    string
 }
 
 func (t *textBlock) decode(r *proto.Reader, rows int) error {
-	err := t.DecodeColumn(r, rows)
-	t.all = string(t.Buf)
+	column := proto.ColStr{Buf: t.buffer[:0], Pos: t.places}
+	err := column.DecodeColumn(r, rows)
+	t.buffer, t.places, t.all = column.Buf, column.Pos, string(column.Buf)
 	return err
 }
 
-func (t *textBlock) at(row int) string { return t.all[t.Pos[row].Start:t.Pos[row].End] }
+func (t *textBlock) at(row int) string { return t.all[t.places[row].Start:t.places[row].End] }
 
 // Infer takes on the type that the server sends.
 func (c *ResultColumn) Infer(name proto.ColumnType) error {
@@ -95,8 +97,7 @@ func (c *ResultColumn) Rows() int { return c.rows }
 
 // Reset makes room for the next block.
 func (c *ResultColumn) Reset() {
-	c.keys.Reset()
-	c.texts.Reset()
+	c.keys.places, c.texts.places = c.keys.places[:0], c.texts.places[:0]
 	c.rows, c.nulls, c.ends, c.floats, c.integers, c.bools = 0, c.nulls[:0], c.ends[:0], c.floats[:0], c.integers[:0], c.bools[:0]
 }
 
@@ -104,9 +105,9 @@ func (c *ResultColumn) Reset() {
 func (c *ResultColumn) DecodeColumn(r *proto.Reader, rows int) (err error) {
 	c.rows = rows
 	if c.nullable {
-		err = c.nulls.DecodeColumn(r, rows)
+		err = (*proto.ColUInt8)(&c.nulls).DecodeColumn(r, rows)
 	} else if c.isMap {
-		if err = c.ends.DecodeColumn(r, rows); err == nil {
+		if err = (*proto.ColUInt64)(&c.ends).DecodeColumn(r, rows); err == nil {
 			rows = int(c.ends[rows-1])
 			err = c.keys.decode(r, rows)
 		}
@@ -117,11 +118,11 @@ func (c *ResultColumn) DecodeColumn(r *proto.Reader, rows int) (err error) {
 	case c.kind == record.String:
 		return c.texts.decode(r, rows)
 	case c.kind == record.Number:
-		return c.floats.DecodeColumn(r, rows)
+		return (*proto.ColFloat64)(&c.floats).DecodeColumn(r, rows)
 	case c.kind == record.BigInt:
-		return c.integers.DecodeColumn(r, rows)
+		return (*proto.ColInt64)(&c.integers).DecodeColumn(r, rows)
 	default:
-		return c.bools.DecodeColumn(r, rows)
+		return (*proto.ColBool)(&c.bools).DecodeColumn(r, rows)
 	}
 }
 
@@ -151,7 +152,7 @@ func (c *ResultColumn) Value(row int) record.Value {
 // Values is the number of values in the block: of map entries, or of rows that are not NULL.
 func (c *ResultColumn) Values() int {
 	if c.isMap {
-		return c.keys.Rows()
+		return len(c.keys.places)
 	}
 	return c.rows - bytes.Count(c.nulls, []byte{1})
 }

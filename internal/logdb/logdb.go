@@ -8,9 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/ClickHouse/ch-go/chpool"
 	"github.com/ClickHouse/clickhouse-go/v2"
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 	"github.com/ClickHouse/clickhouse-go/v2/lib/proto"
@@ -26,8 +26,9 @@ const (
 // DB is one ClickHouse server.
 type DB struct {
 	reader, admin  driver.Conn
-	inserts, lines *chpool.Pool
+	inserts, lines pool
 	blocks         sync.Pool
+	reads          atomic.Uint64
 }
 
 // Open connects with two accounts, which may be the same: one that changes tables, and one that only reads them.
@@ -109,8 +110,12 @@ type Scanner interface{ Scan(dest ...any) error }
 // Read runs a query as the reader, and calls each for every row of the result. It returns how many
 // stored rows the server read. Cancelling ctx stops the query. Only the gateway may call it.
 func (db *DB) Read(ctx context.Context, query string, settings Settings, each func(Scanner) error) (uint64, error) {
+	db.reads.Add(1)
 	return read(ctx, db.reader, query, settings, each)
 }
+
+// Reads counts the calls of Read. Nearly every search makes one.
+func (db *DB) Reads() uint64 { return db.reads.Load() }
 
 // Close closes every connection.
 func (db *DB) Close() error {

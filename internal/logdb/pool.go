@@ -9,6 +9,10 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2"
 )
 
+// pool is a *chpool.Pool. No type that this package exports may lead to ch-go's column types: Go would compile
+// thousands of their generic methods anew in every package above this one, which triples the time of a build.
+type pool interface{ Close() }
+
 // Lines go in and out through ch-go, the layer under clickhouse-go, which spends
 // more time on reflection than decoding a line takes.
 func newPool(ctx context.Context, options *clickhouse.Options, settings ...ch.Setting) (*chpool.Pool, error) {
@@ -21,8 +25,8 @@ func newPool(ctx context.Context, options *clickhouse.Options, settings ...ch.Se
 	})
 }
 
-func do(ctx context.Context, pool *chpool.Pool, query ch.Query) error {
-	client, err := liveClient(ctx, pool)
+func do(ctx context.Context, from pool, query ch.Query) error {
+	client, err := liveClient(ctx, from.(*chpool.Pool))
 	if err == nil {
 		if err = client.Do(ctx, query); err == nil {
 			client.Release()

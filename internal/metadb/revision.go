@@ -6,6 +6,8 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"gorm.io/gorm"
+
+	"github.com/logbay/logbay/internal/recent"
 )
 
 // Change is Write for anything that a Cache may hold: rights, tokens, columns, generations
@@ -32,7 +34,7 @@ func (db *DB) revision(ctx context.Context) (revision int64, err error) {
 type Cache[K comparable, V any] struct {
 	db      *DB
 	load    func(context.Context, K) (V, error)
-	entries *lru.Cache[K, cached[V]]
+	entries recent.Cache[K, cached[V]]
 }
 
 type cached[V any] struct {

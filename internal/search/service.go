@@ -11,6 +11,7 @@ import (
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/gateway"
 	"github.com/logbay/logbay/internal/metadb"
+	"github.com/logbay/logbay/internal/recent"
 )
 
 // Config is what a Service needs.
@@ -33,7 +34,7 @@ type Service struct {
 	cache   *gateway.Cache
 	now     func() time.Time
 
-	sights         *lru.Cache[string, sight]
+	sights         recent.Cache[string, sight]
 	exports, tails *semaphore.Weighted
 	closing        chan struct{}
 }
