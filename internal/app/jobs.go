@@ -32,6 +32,7 @@ func newJobs(meta *metadb.DB, tables *catalog.Catalog, use handlers.UseCases, no
 	return &jobs{meta: meta, node: node, cfg: cfg, all: []job{
 		{"reconcile tables", 5 * time.Minute, func(ctx context.Context, _ time.Time) error { return tables.Reconcile(ctx) }},
 		{"settle batches", 10 * time.Second, func(ctx context.Context, _ time.Time) error { return tables.Settle(ctx) }},
+		{"merge crowded parts", 2 * time.Second, func(ctx context.Context, _ time.Time) error { return tables.MergeCrowded(ctx) }},
 		{"prune batches", 10 * time.Minute, tables.Prune},
 		{"prune the flow monitor", 10 * time.Minute, use.Flow.Prune},
 		{"measure tables", time.Minute, use.Tables.Measure},

@@ -15,7 +15,20 @@ import (
 const tableSettings = `fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1,
     min_level_for_wide_part = 1, packed_skip_index_max_bytes = 1048576,
     allow_nullable_key = 1, auto_statistics_types = '',
-    nullable_serialization_version = 'allow_sparse', ratio_of_defaults_for_sparse_serialization = 0.6`
+    nullable_serialization_version = 'allow_sparse', ratio_of_defaults_for_sparse_serialization = 0.6,
+    ` + revisedSettings
+
+// A string's length compresses better beside its text. Counts by minute are left to merges, as a new part is quickly counted.
+const revisedSettings = `string_serialization_version = 'single_stream', materialize_projections_on_insert = 0, materialize_projections_on_merge = 1`
+
+// Minute is the key by which each part keeps counts of its lines, for each domain and level.
+// The server answers from those if a statement counts by nothing else, and tests nothing else.
+const Minute = "toStartOfMinute(timestamp)"
+
+const (
+	countsName       = "minutes"
+	countsDefinition = countsName + " (SELECT " + Minute + ", domain, level, count() GROUP BY " + Minute + ", domain, level)"
+)
 
 // CoreColumns are the columns that every line has, apart from its _id.
 func CoreColumns() []models.Column {
@@ -58,6 +71,7 @@ func (g *Generation) createStatement() string {
 	for _, index := range g.indexDefinitions() {
 		parts = append(parts, "INDEX "+index)
 	}
+	parts = append(parts, "PROJECTION "+countsDefinition)
 	return fmt.Sprintf("CREATE TABLE IF NOT EXISTS %s\n(\n    %s\n)\nENGINE = MergeTree\nPARTITION BY (toDate(timestamp), %s)\nORDER BY (%s)\nSETTINGS %s",
 		g.Name, strings.Join(parts, ",\n    "), ClassColumn, strings.Join(g.sortKey(), ", "), tableSettings)
 }
@@ -78,19 +92,34 @@ func (c Column) definition() string {
 	return c.Name + " " + logdb.Type(c.Type, true) + fallback + codec(c.Type)
 }
 
-func (c Column) indexDefinition() (string, bool) {
-	index, ok := c.wordBloom()
-	return c.Name + bloomSuffix + " " + index.definition(), ok
+// extremes is the expression whose least and greatest values are indexed, if the column has one.
+// An index on the column itself would take any NULL for the greatest.
+func (c Column) extremes() string {
+	if c.Promoted && c.Type == models.FloatColumn {
+		return "assumeNotNull(" + c.Name + ")"
+	}
+	return ""
 }
 
-const digitBloomName, bloomSuffix = "ids", "_words"
+// index is the one that a promoted column gets, if any.
+func (c Column) index() (name, definition string) {
+	if bloom, ok := c.wordBloom(); ok {
+		return c.Name + bloomSuffix, bloom.definition()
+	}
+	if extremes := c.extremes(); extremes != "" {
+		return c.Name + extremesSuffix, extremes + " TYPE minmax GRANULARITY 1"
+	}
+	return "", ""
+}
 
-// bloomNames are the indexes of the tuned layout that every merge builds anew.
-func (g *Generation) bloomNames() []string {
+const digitBloomName, bloomSuffix, extremesSuffix = "ids", "_words", "_extremes"
+
+// rebuiltIndexes are those of the tuned layout that every merge builds anew.
+func (g *Generation) rebuiltIndexes() []string {
 	names := []string{digitBloomName}
 	for _, column := range g.Columns {
-		if _, ok := column.wordBloom(); ok {
-			names = append(names, column.Name+bloomSuffix)
+		if name, _ := column.index(); name != "" {
+			names = append(names, name)
 		}
 	}
 	return names
@@ -110,8 +139,8 @@ func (g *Generation) indexDefinitions() []string {
 		definitions = append(definitions, fmt.Sprintf("%s_%s %s", column, own.Type, definition))
 	}
 	for _, column := range g.Columns {
-		if definition, ok := column.indexDefinition(); ok {
-			definitions = append(definitions, definition)
+		if name, definition := column.index(); name != "" {
+			definitions = append(definitions, name+" "+definition)
 		}
 	}
 	return definitions
@@ -141,12 +170,12 @@ func (g *Generation) physicalName(field string) string {
 	return slug(field)
 }
 
-func (g *Generation) addStatement(columns []Column) string {
-	var changes []string
+// addStatement adds columns with their indexes, and makes any further changes.
+func (g *Generation) addStatement(columns []Column, changes ...string) string {
 	for _, column := range columns {
 		changes = append(changes, "ADD COLUMN IF NOT EXISTS "+column.definition())
-		if definition, ok := column.indexDefinition(); ok {
-			changes = append(changes, "ADD INDEX IF NOT EXISTS "+definition)
+		if name, definition := column.index(); name != "" {
+			changes = append(changes, "ADD INDEX IF NOT EXISTS "+name+" "+definition)
 		}
 	}
 	return "ALTER TABLE " + g.Name + " " + strings.Join(changes, ", ")

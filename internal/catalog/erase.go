@@ -88,7 +88,7 @@ func (c *Catalog) DropUnusedColumns(ctx context.Context, tableID int64, now time
 		var drops []string
 		for _, name := range stored {
 			if strings.HasPrefix(name, columnPrefix) && !slices.ContainsFunc(generation.Columns, func(known Column) bool { return known.Name == name }) {
-				drops = append(drops, "INDEX IF EXISTS "+name+bloomSuffix, "COLUMN "+name)
+				drops = append(drops, "INDEX IF EXISTS "+name+bloomSuffix, "INDEX IF EXISTS "+name+extremesSuffix, "COLUMN "+name)
 			}
 		}
 		if len(drops) > 0 {

@@ -87,7 +87,7 @@ func (c *Catalog) Open(ctx context.Context, table *Table, batch Batch, now time.
 		Fill: func(block *logdb.Block) { batch.Fill(block, entry.FirstLineID) },
 	}
 	if batch.Rushed {
-		insert.LeaveIndexes = generation.bloomNames()
+		insert.LeaveIndexes = generation.rebuiltIndexes()
 	}
 	return &Pending{c, entry.ID, insert}, nil
 }
@@ -119,6 +119,7 @@ func (p *Pending) Insert(ctx context.Context, stored func(error)) {
 	defer p.catalog.inFlight.Delete(p.batchID)
 	err := p.catalog.logs.Insert(ctx, p.insert)
 	stored(err)
+	p.catalog.crowding.written.Store(p.insert.Table, true)
 	if err == nil {
 		_ = p.catalog.meta.Write(ctx, func(tx *gorm.DB) error { return closeBatch(tx, p.batchID) })
 	}

@@ -24,12 +24,19 @@ func (c *Catalog) Reconcile(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	counting, err := c.logs.TablesWithProjection(ctx, countsName)
+	if err != nil {
+		return err
+	}
 	var problems []error
-	for _, generation := range generations {
-		if !slices.Contains(existing, generation.Name) {
+	for _, stored := range generations {
+		switch generation := newGeneration(stored); {
+		case !slices.Contains(existing, generation.Name):
 			problems = append(problems,
 				fmt.Errorf("table %s is missing from ClickHouse, and starts again empty", generation.Name),
-				c.logs.Exec(ctx, newGeneration(generation).createStatement()))
+				c.logs.Exec(ctx, generation.createStatement()))
+		case !slices.Contains(counting, generation.Name):
+			problems = append(problems, c.revise(ctx, generation))
 		}
 	}
 	broken, err := c.logs.BrokenParts(ctx)
@@ -37,4 +44,12 @@ func (c *Catalog) Reconcile(ctx context.Context) error {
 		problems = append(problems, fmt.Errorf("ClickHouse set aside damaged parts, whose lines are missing from searches; see system.detached_parts for %q", broken))
 	}
 	return errors.Join(append(problems, err)...)
+}
+
+// revise gives an older table today's layout. No part is rewritten: each takes it on when it is next merged.
+func (c *Catalog) revise(ctx context.Context, g *Generation) error {
+	if err := c.logs.Exec(ctx, "ALTER TABLE "+g.Name+" MODIFY SETTING "+revisedSettings); err != nil {
+		return err
+	}
+	return c.logs.Exec(ctx, g.addStatement(g.Columns, "ADD PROJECTION IF NOT EXISTS "+countsDefinition))
 }

@@ -31,6 +31,8 @@ type Source struct {
 	// InSearchText says that the SearchIndexes cover the value.
 	InSearchText bool
 	Indexes      []WordIndex
+	// Extremes, if set, equals the value wherever there is one, and an index knows its bounds.
+	Extremes string
 }
 
 // Sources maps a field's name to its SQL. A field that the table has never seen has none.
@@ -128,7 +130,7 @@ func (g *Generation) coreSource(core models.Column) Source {
 
 // Source is the Source that reads one of the generation's columns.
 func (g *Generation) Source(column Column) Source {
-	source := Source{Type: column.Type, SQL: column.Name, Field: column.Field, InSearchText: column.inSearchText()}
+	source := Source{Type: column.Type, SQL: column.Name, Field: column.Field, InSearchText: column.inSearchText(), Extremes: column.extremes()}
 	if index, ok := column.wordBloom(); ok {
 		source.Indexes = []WordIndex{index}
 	} else if !column.Promoted {

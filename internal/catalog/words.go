@@ -28,12 +28,12 @@ const searchText = "upper(concat(message, " + WordsColumn + "))"
 // AppendMessageWords appends to a value of WordsColumn the words that ClickHouse's tokenizer,
 // which takes every byte beyond ASCII for a letter, would miss in text.
 func AppendMessageWords(out []byte, text string) []byte {
-	if utf8.RuneCountInString(text) == len(text) {
+	if isASCII(text) {
 		return out
 	}
 	separates := func(r rune) bool { return r < utf8.RuneSelf && !syntax.IsWordRune(r) }
 	for token := range strings.FieldsFuncSeq(text, separates) {
-		if utf8.RuneCountInString(token) == len(token) {
+		if isASCII(token) {
 			continue
 		}
 		for start, end := range syntax.Words(token) {
@@ -41,6 +41,18 @@ func AppendMessageWords(out []byte, text string) []byte {
 		}
 	}
 	return out
+}
+
+// isASCII has no branch for each byte, which makes it several times faster than counting runes.
+func isASCII(text string) bool {
+	var bits byte
+	for ; len(text) >= 8; text = text[8:] {
+		bits |= text[0] | text[1] | text[2] | text[3] | text[4] | text[5] | text[6] | text[7]
+	}
+	for i := range len(text) {
+		bits |= text[i]
+	}
+	return bits < utf8.RuneSelf
 }
 
 // AppendCauseWords appends the text of a default search field other than the message to a value of WordsColumn.

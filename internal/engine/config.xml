@@ -13,7 +13,8 @@
   <mark_cache_size>{{.Share 5}}</mark_cache_size>
   <index_mark_cache_size>{{.Share 2}}</index_mark_cache_size>
   <primary_index_cache_size>{{.Share 2}}</primary_index_cache_size>
-  <uncompressed_cache_size>{{.Share 5}}</uncompressed_cache_size>
+  <uncompressed_cache_size>{{.Share 10}}</uncompressed_cache_size>
+  <index_uncompressed_cache_size>{{.Share 4}}</index_uncompressed_cache_size>
   <text_index_tokens_cache_size>{{.Share 2}}</text_index_tokens_cache_size>
   <text_index_header_cache_size>{{.Share 2}}</text_index_header_cache_size>
   <text_index_postings_cache_size>{{.Share 4}}</text_index_postings_cache_size>

@@ -55,8 +55,6 @@ func (g *Gateway) Background() *Gateway {
 	background := New(g.logs, g.limits)
 	background.origin = Alert
 	background.settings["max_threads"] = max(1, runtime.GOMAXPROCS(0)/4)
-	// Many rules read the same few minutes, which may be millions of lines. Decompressing those is two thirds of the work.
-	background.settings["merge_tree_max_rows_to_use_cache"] = 10_000_000
 	return background
 }
 

@@ -35,5 +35,5 @@ func QuoteAll(texts []string) string {
 
 // Time makes a time literal from nanoseconds since 1970.
 func Time(nanos int64) string {
-	return fmt.Sprintf("fromUnixTimestamp64Nano(toInt64(%d), 'UTC')", nanos)
+	return fmt.Sprintf("fromUnixTimestamp64Nano(%d, 'UTC')", nanos)
 }

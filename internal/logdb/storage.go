@@ -46,6 +46,28 @@ func (db *DB) Tables(ctx context.Context) ([]string, error) {
 	return inspect(ctx, db, "SELECT name FROM system.tables WHERE database = currentDatabase()", itself[string])
 }
 
+// TablesWithProjection lists the tables that have a projection of some name.
+func (db *DB) TablesWithProjection(ctx context.Context, name string) ([]string, error) {
+	return inspect(ctx, db, "SELECT table FROM system.projections WHERE database = currentDatabase() AND name = "+Quote(name), itself[string])
+}
+
+// Unmerged counts the parts of a table's most crowded partition: all of them, and those that no merge has taken on.
+func (db *DB) Unmerged(ctx context.Context, table string) (all, free uint64, err error) {
+	where := among([]string{table})
+	found, err := inspect(ctx, db, `SELECT max(parts), max(free) FROM (
+		SELECT count() AS parts, countIf(name NOT IN (SELECT arrayJoin(source_part_names) FROM system.merges WHERE `+where+`)) AS free
+		FROM system.parts WHERE active AND `+where+` GROUP BY partition_id)`, func(n *[2]uint64) []any { return []any{&n[0], &n[1]} })
+	if err != nil {
+		return 0, 0, err
+	}
+	return found[0][0], found[0][1], nil
+}
+
+// Merge joins some of a table's free parts, the small ones first, at the priority of a query.
+func (db *DB) Merge(ctx context.Context, table string) error {
+	return db.Exec(ctx, "OPTIMIZE TABLE "+table)
+}
+
 // BrokenParts lists, as table/part, the parts that the server set aside as damaged. Their lines are missing from every answer.
 func (db *DB) BrokenParts(ctx context.Context) ([]string, error) {
 	return inspect(ctx, db, `SELECT concat(table, '/', name) FROM system.detached_parts

@@ -2,6 +2,7 @@ package query
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/logbay/logbay/internal/catalog"
@@ -31,7 +32,13 @@ type Group struct {
 }
 
 // Aggregate is one statement over all tables and generations, so that the server merges percentiles and distinct counts.
-func (s Selection) Aggregate(aggregation Aggregation) Statement[Group] {
+func (s Selection) Aggregate(aggregation Aggregation) Readable[Group] {
+	switch {
+	case s.countsMinutes(aggregation):
+		return s.fromMinutes(aggregation)
+	case aggregation.isHistogram():
+		return s.histogram(*aggregation.Grid)
+	}
 	in := &inputs{branches: s.touched()}
 	var keys, metrics []string
 	if aggregation.Grid != nil {
@@ -46,25 +53,31 @@ func (s Selection) Aggregate(aggregation Aggregation) Statement[Group] {
 	for _, metric := range aggregation.Metrics {
 		metrics = append(metrics, metric.sql(in, directly))
 	}
+	return aggregation.statement(keys, metrics, in.from(s), kinds)
+}
 
+// statement groups what from gives. The keys are the bucket, and then a column for each kind of each field.
+func (a Aggregation) statement(keys, metrics []string, from string, kinds [][]record.Kind) Statement[Group] {
 	var list, groupBy []string
-	for i, output := range append(keys, metrics...) {
+	for i, output := range slices.Concat(keys, metrics) {
 		list = append(list, fmt.Sprintf("%s AS o%d", output, i))
 		if i < len(keys) {
 			groupBy = append(groupBy, fmt.Sprintf("o%d", i))
 		}
 	}
-	sql := "SELECT " + strings.Join(list, ", ") + in.from(s)
+	sql := "SELECT " + strings.Join(list, ", ") + from
 	if len(keys) > 0 {
 		sql += " GROUP BY " + strings.Join(groupBy, ", ")
-		if aggregation.Limit > 0 {
-			sql += fmt.Sprintf(" ORDER BY o%d DESC, %s LIMIT %d", len(keys), strings.Join(groupBy, ", "), aggregation.Limit)
+		if a.Limit > 0 {
+			sql += fmt.Sprintf(" ORDER BY o%d DESC, %s LIMIT %d", len(keys), strings.Join(groupBy, ", "), a.Limit)
 		}
-	} else if len(aggregation.By) > 0 {
+	} else if len(a.By) > 0 {
 		sql += " HAVING count() > 0" // by fields that no line has, no lines still make no group
 	}
-	return Statement[Group]{sql, func(row logdb.Scanner) (Group, error) { return scanGroup(row, aggregation, kinds) }}
+	return Statement[Group]{sql, func(row logdb.Scanner) (Group, error) { return scanGroup(row, a, kinds) }}
 }
+
+func (a Aggregation) onlyCounts() bool { return slices.Equal(a.Metrics, []Metric{Count()}) }
 
 func scanGroup(row logdb.Scanner, aggregation Aggregation, kinds [][]record.Kind) (Group, error) {
 	group := Group{By: make([]*record.Value, len(kinds)), Values: make([]*float64, len(aggregation.Metrics))}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/logbay/logbay/internal/catalog"
@@ -45,7 +46,7 @@ func (c *filterCompiler) testLiteral(term term, source catalog.Source) string {
 	switch source.Type {
 	case models.IntColumn, models.FloatColumn:
 		if number, ok := numberLiteral(text); ok {
-			return source.SQL + " = " + number
+			return and(c.withinExtremes(source, "=", text), source.SQL+" = "+number)
 		}
 		return never
 	case models.BoolColumn:
@@ -71,30 +72,6 @@ func (c *filterCompiler) testLiteral(term term, source catalog.Source) string {
 	return matches(term, source)
 }
 
-// matches tests the source's text.
-func matches(term term, source catalog.Source) string {
-	text, quick := textOf(source), always
-	var pattern string
-	switch {
-	case len(term.anyWord) > 1:
-		pattern = syntax.AnyWordPattern(term.anyWord)
-	case term.Op == syntax.Regexp:
-		pattern = "(?-s)" + term.Value.Parts[0] // ClickHouse lets a dot match a newline, and RE2 does not
-	case term.Op == syntax.Has:
-		pattern = term.Value.WordPattern()
-		// A plain search is several times faster than the pattern. K and S are left out, as each has a third case beyond ASCII.
-		part := longestRun(fold(strings.Join(term.Value.Parts, " ")), func(r rune) bool { return r > ' ' && r < 0x7F && r != 'K' && r != 'S' })
-		if len(part) >= 3 {
-			quick = "positionCaseInsensitive(" + text + ", " + logdb.Quote(part) + ") > 0"
-		}
-	case len(term.Value.Parts) > 1:
-		pattern = term.Value.WholePattern()
-	default:
-		return text + " = " + logdb.Quote(term.Value.Parts[0])
-	}
-	return and(quick, "match("+text+", "+logdb.Quote(pattern)+")")
-}
-
 // bound compares a source with one end of a range. The operator is > or <.
 func (c *filterCompiler) bound(source catalog.Source, bound *syntax.Bound, operator string) string {
 	if bound == nil {
@@ -117,13 +94,22 @@ func (c *filterCompiler) bound(source catalog.Source, bound *syntax.Bound, opera
 	case !numeric || bound.Quoted:
 		return compare(textOf(source), logdb.Quote(bound.Text))
 	case source.Type == models.IntColumn || source.Type == models.FloatColumn:
-		return compare(source.SQL, number)
+		return and(c.withinExtremes(source, operator[:1]+"=", bound.Text), compare(source.SQL, number))
 	case source.Type == models.StringColumn || source.Type == models.LabelColumn:
 		integer := integerIn(source.SQL)
 		return fmt.Sprintf("if(%s IS NULL, %s, %s)", integer, compare(floatIn(source.SQL), number), compare(integer, number))
 	default:
 		return never
 	}
+}
+
+// withinExtremes lets an index skip the lines that are far from a number. That may be rounded, so the operator must include it.
+func (c *filterCompiler) withinExtremes(source catalog.Source, operator, number string) string {
+	rounded, err := strconv.ParseFloat(number, 64)
+	if source.Extremes == "" || err != nil {
+		return always
+	}
+	return c.hint(source.Extremes + " " + operator + " " + strconv.FormatFloat(rounded, 'e', -1, 64))
 }
 
 // UnreadableTime is the error for a comparison of the timestamp with Text.

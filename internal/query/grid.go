@@ -3,6 +3,7 @@ package query
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"time"
@@ -54,19 +55,35 @@ func NewGrid(r catalog.Range, length time.Duration, zone *time.Location) (Grid, 
 	return grid, nil
 }
 
-// numberSQL is the number of a line's bucket. It is small, so that it packs into one key with a label.
-func (g Grid) numberSQL() string {
+// Number is that of the bucket that holds a time.
+func (g Grid) Number(nanos int64) int {
+	return sort.Search(len(g.Edges), func(i int) bool { return g.Edges[i].UnixNano() > nanos }) - 1
+}
+
+// step is the length of each bucket, or 0 if they differ.
+func (g Grid) step() time.Duration {
 	length := g.Edges[1].Sub(g.Edges[0])
-	starts, even := make([]string, len(g.Edges)-1), true
+	for i := range len(g.Edges) - 1 {
+		if g.Edges[i+1].Sub(g.Edges[i]) != length {
+			return 0
+		}
+	}
+	return length
+}
+
+// numberSQL is the number of a line's bucket. It is small, so that it packs into one key with a label.
+func (g Grid) numberSQL() string { return g.numberOf(eventNanos) }
+
+func (g Grid) numberOf(nanos string) string {
+	if length := g.step(); length > 0 {
+		return fmt.Sprintf("toUInt16(intDiv(%s - (%d), %d))", nanos, g.Edges[0].UnixNano(), length)
+	}
+	starts := make([]string, len(g.Edges)-1)
 	for i := range starts {
 		starts[i] = strconv.FormatInt(g.Edges[i].UnixNano(), 10)
-		even = even && g.Edges[i+1].Sub(g.Edges[i]) == length
-	}
-	if even {
-		return fmt.Sprintf("toUInt16(intDiv(%s - (%s), %d))", eventNanos, starts[0], length)
 	}
 	list := "CAST([" + strings.Join(starts, ", ") + "], 'Array(Int64)')"
-	return fmt.Sprintf("toUInt16(transform(roundDown(%s, %s), %[2]s, range(%d), 0))", eventNanos, list, len(starts))
+	return fmt.Sprintf("toUInt16(transform(roundDown(%s, %s), %[2]s, range(%d), 0))", nanos, list, len(starts))
 }
 
 // RoundInterval is the shortest round length that cuts r into at most so many buckets, and its name.

@@ -2,9 +2,7 @@ package query
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/logbay/logbay/internal/access"
@@ -56,17 +54,6 @@ func (g guard) from(table, open, guarded string) string {
 		list += ", " + definite(clause.exact) + " AS " + clause.matches
 	}
 	return fmt.Sprintf(" FROM (SELECT %s FROM %s WHERE %s) WHERE %s", list, table, and(open, g.visible()), guarded)
-}
-
-// settingsFor adds what a statement with that subquery needs. It reads maps whole, and a PREWHERE of several steps
-// drops such a map too early: in parts older than a promotion, the promoted column would lose its values.
-func settingsFor(sql string, settings logdb.Settings) logdb.Settings {
-	if !strings.Contains(sql, " AS "+clauseColumn) {
-		return settings
-	}
-	own := logdb.Settings{"enable_multiple_prewhere_read_steps": 0}
-	maps.Copy(own, settings)
-	return own
 }
 
 // visible holds for the lines that the caller may see.

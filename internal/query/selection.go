@@ -42,6 +42,8 @@ type Selection struct {
 	branches []branch
 	// also is a condition on core columns that narrows every branch.
 	also string
+	// coarse says that the filter tests nothing but domain and level.
+	coarse bool
 }
 
 // branch is one generation's part of a Selection.
@@ -53,6 +55,7 @@ type branch struct {
 	guard     guard
 	// injected is what the server adds, and condition what the caller asks for.
 	injected, condition string
+	seeksID             bool
 }
 
 // matchesNone reports that no line can match.
@@ -60,7 +63,7 @@ func (b branch) matchesNone() bool { return and(b.injected, b.guard.visible(), b
 
 // Select checks that each target's Grant allows reading it, and compiles the criteria.
 func Select(targets []Target, criteria Criteria) (Selection, error) {
-	selection := Selection{span: criteria.Range, also: always}
+	selection := Selection{span: criteria.Range, also: always, coarse: testsOnlyCoarse(criteria.Filter)}
 	if len(targets) == 0 || slices.ContainsFunc(targets, func(t Target) bool { return !t.Grant.Allows(access.Read) || t.Grant.TableID() != t.Table.ID }) {
 		return Selection{}, fault.New(fault.Forbidden, "You may not read this table.")
 	}
@@ -73,6 +76,7 @@ func Select(targets []Target, criteria Criteria) (Selection, error) {
 			if b.condition = and(b.inDomains(criteria.Domains), compiler.node(criteria.Filter)); compiler.err != nil {
 				return Selection{}, compiler.err
 			}
+			b.seeksID = b.namesID(criteria.Filter)
 			selection.branches = append(selection.branches, b)
 		}
 	}

@@ -2,7 +2,11 @@ package query
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"strings"
 
+	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/logdb"
 )
 
@@ -44,4 +48,28 @@ func (l Lines) Read(ctx context.Context, db *logdb.DB, settings logdb.Settings) 
 		lines = l.shape.appendLines(lines, block)
 	})
 	return lines, linesRead, err
+}
+
+// several is a Statement whose rows each hold any number of T.
+type several[T any] struct{ Statement[[]T] }
+
+// Read implements Readable.
+func (s several[T]) Read(ctx context.Context, db *logdb.DB, settings logdb.Settings) ([]T, uint64, error) {
+	rows, linesRead, err := s.Statement.Read(ctx, db, settings)
+	return slices.Concat(rows...), linesRead, err
+}
+
+// settingsFor adds what only some statements need.
+func settingsFor(sql string, settings logdb.Settings) logdb.Settings {
+	own := logdb.Settings{}
+	maps.Copy(own, settings)
+	// A guard's subquery reads maps whole, and a PREWHERE of several steps drops such a map too early:
+	// in parts older than a promotion, the promoted column would lose its values.
+	if strings.Contains(sql, " AS "+clauseColumn) {
+		own["enable_multiple_prewhere_read_steps"] = 0
+	}
+	if strings.Contains(sql, catalog.Minute) {
+		own["optimize_use_projections"] = 1
+	}
+	return own
 }

@@ -84,10 +84,19 @@ func (c *filterCompiler) narrow(indexes []catalog.WordIndex, w words) string {
 		case catalog.DigitBloom:
 			conditions = append(conditions, c.hint(w.without(func(word string) bool { return !hasDigit(word) }).in(index)))
 		default:
-			conditions = append(conditions, c.hint(or(w.in(index), words{whole: []string{catalog.NotASCII}}.in(index))))
+			conditions = append(conditions, c.hint(w.orNotASCII(index)))
 		}
 	}
 	return and(conditions...)
+}
+
+// orNotASCII asks a column's index for the words, or for the values whose words it does not know.
+func (w words) orNotASCII(index catalog.WordIndex) string {
+	if index.Kind == catalog.ColumnBloom && (w.anyOne || len(w.whole) == 1) {
+		// The index's expression is long, and planning it twice costs as much as the search.
+		return words{whole: append(slices.Clip(w.whole), catalog.NotASCII), anyOne: true}.in(index)
+	}
+	return or(w.in(index), words{whole: []string{catalog.NotASCII}}.in(index))
 }
 
 // without leaves out the words that an index does not know. Those of anyOne all have digits, or none has.

@@ -12,6 +12,22 @@ const histogramBars = 100
 
 // histogram counts the matches by time and level. The total is its sum, so the two always agree.
 func (r *reading) histogram(ctx context.Context) (*Histogram, *uint64, error) {
+	return r.histogramOf(func(grid *query.Grid) ([]query.Group, error) {
+		return r.aggregate(ctx, r.selection, countByLevel(grid))
+	})
+}
+
+// histogramOfLines is histogram for a page that holds every match.
+func (r *reading) histogramOfLines(lines []query.Line) (*Histogram, *uint64, error) {
+	return r.histogramOf(func(grid *query.Grid) (groups []query.Group, _ error) {
+		for _, line := range lines {
+			groups = append(groups, query.LevelCount(grid.Number(line.Time), line.Level, 1))
+		}
+		return groups, nil
+	})
+}
+
+func (r *reading) histogramOf(count func(*query.Grid) ([]query.Group, error)) (*Histogram, *uint64, error) {
 	length, name := query.RoundInterval(r.criteria.Range, histogramBars)
 	grid, err := query.NewGrid(r.criteria.Range, length, r.criteria.Zone)
 	if err != nil {
@@ -21,7 +37,7 @@ func (r *reading) histogram(ctx context.Context) (*Histogram, *uint64, error) {
 	for i := range histogram.Buckets {
 		histogram.Buckets[i] = Bucket{Start: grid.Edges[i].UTC(), End: grid.Edges[i+1].UTC(), Levels: map[string]uint64{}}
 	}
-	groups, err := r.aggregate(ctx, r.selection, countByLevel(&grid))
+	groups, err := count(&grid)
 	var total uint64
 	for _, group := range groups {
 		level, lines := "none", uint64(*group.Values[0])

@@ -55,12 +55,19 @@ func (r *reading) page(ctx context.Context, page query.Page, withHistogram bool)
 		return err
 	}
 	var err error
-	if withHistogram && walk.needsGuide() {
+	switch {
+	case withHistogram && walk.needsGuide():
 		if err = count(ctx); err == nil {
 			walk.guide(result.Histogram.Buckets)
 			err = list(ctx)
 		}
-	} else {
+	case withHistogram && r.selection.SeeksID():
+		if err = list(ctx); err == nil && more {
+			err = count(ctx)
+		} else if err == nil {
+			result.Histogram, result.Total, err = r.histogramOfLines(lines)
+		}
+	default:
 		group, ctx := errgroup.WithContext(ctx)
 		group.Go(func() error { return count(ctx) })
 		group.Go(func() error { return list(ctx) })

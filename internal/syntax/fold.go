@@ -37,11 +37,11 @@ func AppendFolded(out []byte, word string) []byte {
 	return out
 }
 
-// AnyWordPattern is WordPattern for several whole words at once.
-func AnyWordPattern(words []string) string {
+// AnyWord is Value.Bounded for several whole words at once.
+func AnyWord(words []string) Bounded {
 	patterns := make([]string, len(words))
 	for i, word := range words {
 		patterns[i] = literalPattern(word)
 	}
-	return `(?:^|` + notWordRune + `)(?i:` + strings.Join(patterns, "|") + `)(?:$|` + notWordRune + `)`
+	return Bounded{`(?i:` + strings.Join(patterns, "|") + `)`, true, true}
 }

@@ -15,6 +15,8 @@ const SpacelessScripts = `\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\x{30
 const (
 	// notWordRune matches one character for which IsWordRune is false.
 	notWordRune = `[^\pL\pM\pN]|[` + SpacelessScripts + `]`
+	// notWordASCII is the part of that in ASCII.
+	notWordASCII = `[\x00-\x2F\x3A-\x40\x5B-\x60\x7B-\x7F]`
 	// spaceRunes is unicode.IsSpace as the inside of a class; RE2's \s is ASCII only.
 	spaceRunes = `\t-\r\x{85}\pZ`
 )
@@ -29,13 +31,31 @@ func IsWordRune(r rune) bool {
 
 // WordPattern is the RE2 expression that decides a Has term. RE2 cannot look around,
 // so a match includes the character on either side that shows the word to end there.
-func (v Value) WordPattern() string {
-	pattern := v.wordText()
-	if v.startsWithWord() {
-		pattern = `(?:^|` + notWordRune + `)` + pattern
+func (v Value) WordPattern() string { return v.Bounded().Exact() }
+
+// Bounded is the term's text, with the ends at which a word must stop.
+func (v Value) Bounded() Bounded { return Bounded{v.wordText(), v.startsWithWord(), v.endsWithWord()} }
+
+// Bounded is a pattern for some text that, at one end or both, may not touch a word character.
+type Bounded struct {
+	text       string
+	start, end bool
+}
+
+// Exact is the RE2 expression that decides.
+func (b Bounded) Exact() string { return b.between(notWordRune) }
+
+// AmongASCII is Exact where the characters on either side are ASCII, and matches nowhere else.
+// It compiles a hundred times faster.
+func (b Bounded) AmongASCII() string { return b.between(notWordASCII) }
+
+func (b Bounded) between(boundary string) string {
+	pattern := b.text
+	if b.start {
+		pattern = `(?:^|` + boundary + `)` + pattern
 	}
-	if v.endsWithWord() {
-		pattern += `(?:$|` + notWordRune + `)`
+	if b.end {
+		pattern += `(?:$|` + boundary + `)`
 	}
 	return pattern
 }
