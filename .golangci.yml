@@ -43,10 +43,13 @@ linters:
             - pkg: github.com/logbay/logbay/views
             - pkg: github.com/logbay/logbay/static
         use-cases:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,flow,kafka,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,advisor,governance,querylog,flow,kafka,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/alerting
             - pkg: github.com/logbay/logbay/internal/accounts
+            - pkg: github.com/logbay/logbay/internal/advisor
+            - pkg: github.com/logbay/logbay/internal/governance
+            - pkg: github.com/logbay/logbay/internal/querylog
             - pkg: github.com/logbay/logbay/internal/cost
             - pkg: github.com/logbay/logbay/internal/dashboards
             - pkg: github.com/logbay/logbay/internal/flow
@@ -61,7 +64,7 @@ linters:
             - pkg: github.com/logbay/logbay/internal/syslog
             - pkg: github.com/logbay/logbay/internal/tables
         mechanisms:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,flow,kafka,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,advisor,governance,querylog,flow,kafka,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/access
             - pkg: github.com/logbay/logbay/internal/audit
@@ -71,9 +74,9 @@ linters:
             - pkg: github.com/logbay/logbay/internal/gateway
             - pkg: github.com/logbay/logbay/internal/patterns
             - pkg: github.com/logbay/logbay/internal/pipeline
-            - pkg: github.com/logbay/logbay/internal/query
+            - pkg: github.com/logbay/logbay/internal/query$
         edges:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,flow,kafka,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query,engine,logdb,mail,metadb,sso}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,advisor,governance,querylog,flow,kafka,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query,engine,logdb,mail,metadb,sso}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/engine
             - pkg: github.com/logbay/logbay/internal/logdb

@@ -30,7 +30,8 @@ func openRecords(t *testing.T, folder string) *records {
 			AND name NOT LIKE 'sqlite%' AND name NOT IN ('leases', 'migrations', 'daily_usages', 'flow_sources', 'flow_minutes')`) // usage and flow are saved on a timer
 	// An id must be long enough not to occur in a page by chance.
 	for i, table := range r.tables {
-		r.exec(t, fmt.Sprintf("INSERT INTO sqlite_sequence SELECT '%s', %d WHERE '%[1]s' NOT IN (SELECT name FROM sqlite_sequence)", table, 7_310_000_000+i*1000))
+		r.exec(t, fmt.Sprintf(`DELETE FROM sqlite_sequence WHERE name = '%s' AND seq <= 0;
+			INSERT INTO sqlite_sequence SELECT '%[1]s', %d WHERE '%[1]s' NOT IN (SELECT name FROM sqlite_sequence)`, table, 7_310_000_000+i*1000))
 	}
 	return r
 }

@@ -78,7 +78,7 @@ func plantWorld(t *testing.T) *world {
 	provider, err := mockoidc.Run()
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = provider.Server.Close() })
-	bay := apptest.Empty(t, func(cfg *app.Config) {
+	bay := apptest.Empty(t, apptest.LogQueries, func(cfg *app.Config) {
 		cfg.OIDC.Issuer, cfg.OIDC.ClientID, cfg.OIDC.ClientSecret = provider.Issuer(), provider.ClientID, provider.ClientSecret
 		cfg.AdminEmail, cfg.AdminPassword, cfg.SMTP = apptest.AdminEmail, userPassword, post.URL
 		cfg.AllowedDestinations = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
@@ -109,6 +109,7 @@ func plantWorld(t *testing.T) *world {
 	w.plantRejectedLine()
 	w.plantKafka(t)
 	w.plantDroppedTablesAndQuotas()
+	w.plantQueryLog(t, bay)
 	require.NoError(t, bay.RunJobs(t.Context()))
 	w.keep("$plan", signedOut, w.must(owner, "POST", "/as-code/plan", emptiedFile)["id"])
 	w.records.save(t)

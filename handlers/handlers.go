@@ -14,10 +14,12 @@ import (
 	"github.com/logbay/logbay/alerting/channels"
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/accounts"
+	"github.com/logbay/logbay/internal/advisor"
 	"github.com/logbay/logbay/internal/audit"
 	"github.com/logbay/logbay/internal/cost"
 	"github.com/logbay/logbay/internal/dashboards"
 	"github.com/logbay/logbay/internal/flow"
+	"github.com/logbay/logbay/internal/governance"
 	"github.com/logbay/logbay/internal/ingest"
 	"github.com/logbay/logbay/internal/kafka"
 	"github.com/logbay/logbay/internal/manifest"
@@ -53,6 +55,9 @@ type UseCases struct {
 	Alerts    *alerting.Service
 	Channels  *channels.Service
 	Audit     *audit.Service
+
+	Governance *governance.Service
+	Advisor    *advisor.Service
 }
 
 // Sessions keeps a browser signed in.
@@ -100,6 +105,9 @@ type Handlers struct {
 	publicURL *url.URL
 	log       *slog.Logger
 	assets    static.Assets
+
+	governance *governance.Service
+	advisor    *advisor.Service
 }
 
 // New returns the handlers.
@@ -110,6 +118,7 @@ func New(cfg Config) *Handlers {
 		accounts: cfg.Accounts, tables: cfg.Tables, ingest: cfg.Ingest, parsing: cfg.Parsing, search: cfg.Search, saved: cfg.Saved,
 		sharing: cfg.Sharing, retention: cfg.Retention, cost: cfg.Cost, manifest: cfg.Manifest, audit: cfg.Audit,
 		alerts: cfg.Alerts, channels: cfg.Channels, boards: cfg.Boards,
+		governance: cfg.Governance, advisor: cfg.Advisor,
 		sessions: cfg.Sessions, ready: cfg.Ready, metrics: cfg.Metrics, publicURL: cfg.PublicURL, log: cfg.Log, assets: static.New(),
 	}
 }

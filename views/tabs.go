@@ -21,8 +21,10 @@ func tabsUnder(base, first string, others ...string) []tab {
 
 func tableTabs(table tables.Table) []tab {
 	switch {
+	case table.Name == models.QueryLogTable:
+		return nil
 	case mayManage(table):
-		return tabsUnder(TableURL(table.Name), "Overview", "Flow", "Kafka", "Schema", "Pipeline", "Retention", "Sharing", "Usage")
+		return tabsUnder(TableURL(table.Name), "Overview", "Flow", "Kafka", "Schema", "Advisor", "Pipeline", "Retention", "Sharing", "Usage")
 	case table.Role != "":
 		return tabsUnder(TableURL(table.Name), "Overview", "Flow", "Kafka", "Schema", "Pipeline", "Usage")
 	}

@@ -33,6 +33,9 @@ func (p Principal) TokenID() string { return p.tokenID }
 // It may read the team's tables, and what is shared with the team.
 func Team(id int64) Principal { return Principal{teamID: id} }
 
+// TeamID is the id of the team in whose name the server works, or 0 for any other caller.
+func (p Principal) TeamID() int64 { return p.teamID }
+
 // Source returns the Principal of a listener or consumer that has been bound to a table. It may only write there.
 func Source(tableID int64) Principal { return Principal{tableID: tableID} }
 

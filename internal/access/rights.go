@@ -33,7 +33,7 @@ func (c *Control) loadRights(ctx context.Context, id int64) (r rights, err error
 	}
 	query := c.db.Read(ctx).Table("teams")
 	if user.Admin {
-		query = query.Select("teams.*, ? AS role", models.Owner)
+		query = query.Select("teams.*, ? AS role", models.Owner).Where("teams.id <> ?", models.ServerTeamID)
 	} else {
 		query = query.Select("teams.*, memberships.role").Joins("JOIN memberships ON memberships.team_id = teams.id AND memberships.user_id = ?", id)
 	}

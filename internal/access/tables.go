@@ -106,6 +106,7 @@ func (c *Control) loadReadable(ctx context.Context, userID int64) ([]Grant, erro
 	}
 	own, err := c.memberGrants(ctx, userID, "")
 	maps.Copy(grants, own)
+	delete(grants, models.QueryLogTable) // it is read only by its name
 	return inKeyOrder(grants), err
 }
 
@@ -122,6 +123,9 @@ func (c *Control) memberGrants(ctx context.Context, userID int64, condition stri
 		Where("(users.admin OR memberships.role IS NOT NULL)"+condition, arguments...).Scan(&tables).Error
 	grants := make(map[string]Grant, len(tables))
 	for _, each := range tables {
+		if each.Table.TeamID == models.ServerTeamID { // nobody may write to the query log, change it or share it
+			each.Role = models.Viewer
+		}
 		grants[each.Table.Name] = each.Table.grant(each.Role, c.policy[each.Role], "")
 	}
 	return grants, explain(err)

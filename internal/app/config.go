@@ -40,6 +40,9 @@ type Config struct {
 
 	AuditDays uint16 `default:"730" placeholder:"DAYS" help:"How long the audit log keeps its entries, or 0 for ever (${default})."`
 
+	QueryLogDays  uint16        `default:"14" placeholder:"DAYS" help:"How long the query log keeps its entries, or 0 to log no queries (${default})."`
+	QueryLogPause time.Duration `default:"5s" hidden:"" help:"How long entries gather before they are written to the query log."`
+
 	Log      *slog.Logger     `kong:"-"`
 	Progress io.Writer        `kong:"-"`
 	Now      func() time.Time `kong:"-"`

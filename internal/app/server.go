@@ -15,6 +15,7 @@ import (
 	"github.com/logbay/logbay/internal/ingest"
 	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/internal/metadb"
+	"github.com/logbay/logbay/internal/querylog"
 	"github.com/logbay/logbay/web"
 )
 
@@ -30,6 +31,8 @@ type Server struct {
 
 	// Alerts lets a test evaluate rules without waiting for a tick.
 	Alerts *alerting.Service
+	// QueryLog lets a test write the log without waiting for its pause.
+	QueryLog *querylog.Log
 
 	cfg    Config
 	jobs   *jobs

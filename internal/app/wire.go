@@ -52,7 +52,7 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	metrics := prometheus.NewRegistry()
 	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	stored := catalog.New(meta, logs)
-	gate := gateway.New(logs, gateway.Limits{Time: s.cfg.QueryTime, Memory: uint64(s.cfg.QueryMemory)})
+	gate := gateway.New(logs, meta, gateway.Limits{Time: s.cfg.QueryTime, Memory: uint64(s.cfg.QueryMemory)})
 	cache := gateway.NewCache(stored, int(s.cfg.CacheMemory))
 	reading := search.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cache: cache, Now: now}
 	use := handlers.UseCases{
@@ -66,6 +66,9 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	if use.Ingest, use.Cost, err = s.wireIntake(ctx, meta, control, stored, mailer, monitor); err != nil {
 		return portal, err
 	}
+	if err := s.wireQueries(ctx, reading, &use); err != nil {
+		return portal, err
+	}
 	use.Flow = flow.New(flow.Config{Meta: meta, Access: control, Catalog: stored, Ingest: use.Ingest, Monitor: monitor, Now: now})
 	use.Kafka = s.wireKafka(kafka.Config{Meta: meta, Access: control, Catalog: stored, Secrets: secrets.New([]byte(secret)), Node: node})
 	if use.Channels, err = s.wireChannels(channels.Config{Meta: meta, Access: control, Box: secrets.New([]byte(secret)), Mail: mailer, SchedulerAlive: func() bool { return s.Alerts.Alive() }}); err != nil {
@@ -74,7 +77,7 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	use.Alerts = s.wireAlerts(reading, use, node, metrics)
 	use.Boards = dashboards.New(dashboards.Config{Meta: meta, Access: control, Search: use.Search, Now: now})
 	use.Retention = retention.New(retention.Config{
-		Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Secret: []byte(secret), Now: now,
+		Meta: meta, Access: control, Catalog: stored, Gateway: gate, QueryLog: s.QueryLog, Cost: use.Cost, Secret: []byte(secret), Now: now,
 		Forget: []func(context.Context, int64) error{monitor.ForgetText, use.Alerts.ForgetLines, cache.Forget},
 	})
 	use.Tables = tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Sharing: use.Sharing, Now: now})

@@ -33,10 +33,16 @@ func WithAddress(ctx context.Context, address string) context.Context {
 	return context.WithValue(ctx, addressKey{}, address)
 }
 
+// AddressOf is the client of the request that ctx belongs to, if any.
+func AddressOf(ctx context.Context) string {
+	address, _ := ctx.Value(addressKey{}).(string)
+	return address
+}
+
 // Record writes the event as part of tx.
 func (e Event) Record(tx *gorm.DB) error {
 	entry := models.AuditEntry{TeamID: e.TeamID, Action: e.Action, Target: shorten(e.Target), Detail: shorten(e.Detail)}
-	entry.Address, _ = tx.Statement.Context.Value(addressKey{}).(string)
+	entry.Address = AddressOf(tx.Statement.Context)
 	err := tx.Raw("SELECT email FROM users WHERE id = ?", e.By.UserID()).Scan(&entry.Actor).Error
 	if err == nil {
 		err = tx.Create(&entry).Error

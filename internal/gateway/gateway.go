@@ -1,29 +1,22 @@
 // Package gateway is the only way to read logs. It runs nothing but query.Statements,
-// a bounded number at a time, each within limits of time and memory.
+// in a fair order, within the limits of whoever asks and whatever they read, and keeps the account of each query.
 package gateway
 
 import (
 	"context"
-	"errors"
+	"maps"
 	"runtime"
 	"time"
 
-	"github.com/dustin/go-humanize"
-	"golang.org/x/sync/semaphore"
-
-	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/logdb"
+	"github.com/logbay/logbay/internal/metadb"
 	"github.com/logbay/logbay/internal/query"
 )
 
-const (
-	// maxWait is how long a statement waits for its turn.
-	maxWait = 30 * time.Second
-	// MaxResultBytes bounds what one statement brings into this process.
-	MaxResultBytes = 32 << 20
-)
+// MaxResultBytes bounds what one statement brings into this process.
+const MaxResultBytes = 32 << 20
 
-// Limits bound each statement.
+// Limits bound each query, whatever else is set for it.
 type Limits struct {
 	Time   time.Duration
 	Memory uint64
@@ -36,57 +29,53 @@ type Gateway struct {
 	settings logdb.Settings
 	// origin is that of a query whose context names none.
 	origin Origin
-	// The server's own memory cap is soft, so the number of statements is bounded here.
-	running *semaphore.Weighted
+
+	rules   *metadb.Cache[struct{}, *rules]
+	rates   *rates
+	queue   *queue
+	open    *openQueries
+	backlog *Backlog
 }
 
-// New returns a Gateway to logs.
-func New(logs *logdb.DB, limits Limits) *Gateway {
+// New returns a Gateway to logs, under the limits and blocks that meta holds.
+func New(logs *logdb.DB, meta *metadb.DB, limits Limits) *Gateway {
 	return &Gateway{
-		logs: logs, limits: limits, origin: Person,
-		running:  semaphore.NewWeighted(int64(min(max(8, 2*runtime.GOMAXPROCS(0)), 48))),
-		settings: settingsFor(limits),
+		logs: logs, limits: limits, settings: settingsFor(limits), origin: Person,
+		rules: newRules(meta), rates: newRates(), queue: newQueue(runtime.GOMAXPROCS(0)), open: newOpenQueries(), backlog: newBacklog(),
 	}
 }
 
-// Background returns a Gateway for scheduled reads. They wait in a queue of their own, and each keeps to a quarter of the processors,
-// so that people's searches come first.
+// Limits are those that the Gateway was made with.
+func (g *Gateway) Limits() Limits { return g.limits }
+
+// Background returns a Gateway for scheduled reads. They have places of their own in the queue, and each keeps to a quarter
+// of the processors, so that they and people's searches do not hold each other up.
 func (g *Gateway) Background() *Gateway {
-	background := New(g.logs, g.limits)
-	background.origin = Alert
+	background := *g
+	background.origin, background.settings = Alert, maps.Clone(g.settings)
 	background.settings["max_threads"] = max(1, runtime.GOMAXPROCS(0)/4)
-	return background
+	return &background
 }
 
 // Run returns the statement's rows, and how many stored lines were read for them. Cancelling ctx stops it.
 func Run[T any](ctx context.Context, q *Query, statement query.Readable[T]) (rows []T, linesRead uint64, err error) {
-	g := q.gateway
-	waiting, cancel := context.WithTimeout(ctx, maxWait)
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	if err := g.running.Acquire(waiting, 1); err != nil {
-		if ctx.Err() != nil {
-			return nil, 0, ctx.Err()
-		}
-		return nil, 0, fault.New(fault.Busy, "Too many searches are running. Try again in a moment.")
+	defer context.AfterFunc(q.stopped, cancel)()
+	q.statements.Add(1)
+	asked := time.Now()
+	turn, err := q.gateway.queue.await(ctx, q)
+	q.waited.Add(int64(time.Since(asked)))
+	if err != nil {
+		return nil, 0, q.explain(err)
 	}
-	defer g.running.Release(1)
-	if rows, linesRead, err = statement.Read(ctx, g.logs, g.settings); err != nil {
-		return nil, 0, g.explain(err)
+	defer q.gateway.queue.leave(turn)
+	began := time.Now()
+	rows, linesRead, err = statement.Read(ctx, q.gateway.logs, q.settings(turn))
+	q.ran.Add(int64(time.Since(began)))
+	q.linesRead.Add(linesRead)
+	if err != nil {
+		return nil, 0, q.explain(err)
 	}
 	return rows, linesRead, nil
-}
-
-func (g *Gateway) explain(err error) error {
-	const cure = "Narrow the time range, or add a filter."
-	switch {
-	case errors.Is(err, logdb.ErrTooSlow):
-		return fault.Wrap(err, fault.TooCostly, "The search ran past its limit of %s. %s", g.limits.Time, cure)
-	case errors.Is(err, logdb.ErrOutOfMemory):
-		return fault.Wrap(err, fault.TooCostly, "The search ran out of memory; its limit is %s. %s", humanize.IBytes(g.limits.Memory), cure)
-	case errors.Is(err, logdb.ErrResultTooLarge):
-		return fault.Wrap(err, fault.TooCostly, "The answer is over %s. Ask for fewer rows or groups.", humanize.IBytes(MaxResultBytes))
-	case errors.Is(err, logdb.ErrTooComplex):
-		return fault.Wrap(err, fault.TooCostly, "The search is too complex to run. Use fewer terms, or a simpler regular expression.")
-	}
-	return err
 }

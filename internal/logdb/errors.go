@@ -20,6 +20,7 @@ var (
 	ErrTooSlow        = errors.New("the query ran past its time")
 	ErrOutOfMemory    = errors.New("the query ran past its memory")
 	ErrResultTooLarge = errors.New("the result is too large")
+	ErrTooManyRows    = errors.New("the query would read too many rows")
 	ErrTooComplex     = errors.New("the query is too complex")
 )
 
@@ -42,6 +43,8 @@ func explain(ctx context.Context, err error) error {
 		return errors.Join(ErrOutOfMemory, err)
 	case proto.ErrTooManyRowsOrBytes:
 		return errors.Join(ErrResultTooLarge, err)
+	case proto.ErrTooManyRows:
+		return errors.Join(ErrTooManyRows, err)
 	case proto.ErrTooBigAst, proto.ErrTooDeepAst, proto.ErrTooDeepRecursion, proto.ErrCannotCompileRegexp:
 		return errors.Join(ErrTooComplex, err)
 	case proto.ErrNotEnoughSpace:

@@ -40,6 +40,11 @@ func (db *DB) StartDeleting(ctx context.Context, table, condition string) error 
 	return db.Exec(withLongStatements(ctx), "ALTER TABLE "+table+" DELETE WHERE "+condition+inBackground)
 }
 
+// StartUpdating is StartDeleting for changes such as a = 1, b = 2.
+func (db *DB) StartUpdating(ctx context.Context, table, changes, condition string) error {
+	return db.Exec(ctx, "ALTER TABLE "+table+" UPDATE "+changes+" WHERE "+condition+inBackground)
+}
+
 // StartDropping is StartDeleting for columns and indexes, each written as in COLUMN name.
 func (db *DB) StartDropping(ctx context.Context, table string, unwanted []string) error {
 	return db.Exec(ctx, "ALTER TABLE "+table+" DROP "+strings.Join(unwanted, ", DROP ")+inBackground)

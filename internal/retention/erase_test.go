@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -75,7 +76,7 @@ func hurry(t *testing.T, bay *apptest.Bay, table string) {
 
 // This Logbay has an engine of its own, so that its data folder holds everything that either of them writes.
 func TestAnErasureLeavesNoTraceOnDisk(t *testing.T) {
-	bay := apptest.New(t, func(cfg *app.Config) {
+	bay := apptest.New(t, apptest.LogQueries, func(cfg *app.Config) {
 		cfg.Log = logInto(t, cfg.Data)
 		e, err := engine.Start(t.Context(), engine.Config{Dir: filepath.Join(cfg.Data, "engine"), Log: cfg.Log})
 		require.NoError(t, err)
@@ -106,6 +107,19 @@ func TestAnErasureLeavesNoTraceOnDisk(t *testing.T) {
 		require.Contains(t, before, place, "the search of the files must be able to find it")
 	}
 
+	// The query log has the secret in a wide part and in a compact one, and will get it again from a search that checks the erasure.
+	lookFor := func(table string) {
+		bay.Admin.Search(t, table, fmt.Sprintf("%q OR %[1]q:é", secret))
+		require.NoError(t, bay.QueryLog.Flush(t.Context()))
+	}
+	lookFor("logs")
+	for _, statement := range []string{"ALTER TABLE %s MODIFY SETTING min_bytes_for_wide_part = 0", "OPTIMIZE TABLE %s FINAL"} {
+		_, err = bay.Engine(t).ExecContext(t.Context(), fmt.Sprintf(statement, bay.Physical(t, "_queries")))
+		require.NoError(t, err)
+	}
+	lookFor("_queries")
+	require.Equal(t, 2, admin.Search(t, "_queries", strconv.Quote(secret)).Total)
+
 	request := object{"query": secret, "reason": "SEC-1"}
 	shown := previewOf(t, admin, "logs", request)
 	assert.Equal(t, 314, shown.Lines, "with the two that have expired")
@@ -126,14 +140,19 @@ func TestAnErasureLeavesNoTraceOnDisk(t *testing.T) {
 	await(t, bay, erasure, models.ErasureTidying)
 	assert.Equal(t, 4+300, admin.Search(t, "logs", "").Total)
 	assert.NotContains(t, admin.Get(t, "logs", "fields").Body, secret)
+	lookFor("logs")
 	admin.Call(t, http.MethodDelete, "/tables/logs", nil).Want(t, http.StatusNoContent)
 
 	bay.Advance(time.Hour)
 	await(t, bay, erasure, models.ErasureClearing)
 	require.NotEmpty(t, apptest.FilesHolding(t, filepath.Join(bay.Config.Data, "engine"), secretsEnd), "it is not done while old parts are left")
 	hurry(t, bay, "logs")
+	hurry(t, bay, "_queries")
 	assert.Empty(t, await(t, bay, erasure, models.ErasureDone).Problem)
+	lookFor("_queries")
 	assert.Empty(t, apptest.FilesHolding(t, bay.Config.Data, secretsEnd))
+	assert.Equal(t, 3, admin.Search(t, "_queries", "table=logs kind=search user:admin").Total, "who searched is still known")
+	assert.Contains(t, admin.Call(t, http.MethodGet, "/query-costs", nil).Want(t, http.StatusOK).Body, `"table":"logs","shape":""`)
 
 	admin.Call(t, http.MethodPost, "/dropped-tables/1/restore", nil).Want(t, http.StatusOK)
 	admin.Ingest(t, "logs", `{"msg":"innocent","token":"zzz"}`)

@@ -99,6 +99,9 @@ func (s *Service) tidy(ctx context.Context, erasure *models.Erasure, now time.Ti
 	if gone, err := s.cfg.Catalog.DropUnusedColumns(ctx, erasure.TableID, now); !gone || err != nil {
 		return false, err
 	}
+	if gone, err := s.cfg.QueryLog.Forget(ctx, erasure.TableID); !gone || err != nil {
+		return false, err
+	}
 	if erasure.RewrittenAt, err = s.cfg.Catalog.ForgetRewrites(ctx, erasure.TableID); err != nil {
 		return false, err
 	}
@@ -109,6 +112,9 @@ func (s *Service) tidy(ctx context.Context, erasure *models.Erasure, now time.Ti
 func (s *Service) finish(ctx context.Context, erasure *models.Erasure, now time.Time) (moved bool, err error) {
 	traces, err := s.cfg.Catalog.Traces(ctx, erasure.TableID, erasure.RewrittenAt)
 	if traces.OldParts || err != nil {
+		return false, err
+	}
+	if left, err := s.cfg.QueryLog.HasOldParts(ctx, erasure.RewrittenAt); left || err != nil {
 		return false, err
 	}
 	table, err := s.cfg.Catalog.TableEvenIfDropped(ctx, erasure.TableID)

@@ -15,6 +15,7 @@ import (
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/gateway"
 	"github.com/logbay/logbay/internal/metadb"
+	"github.com/logbay/logbay/internal/querylog"
 	"github.com/logbay/logbay/models"
 )
 
@@ -28,6 +29,8 @@ type Config struct {
 	Catalog *catalog.Catalog
 	Gateway *gateway.Gateway
 	Cost    *cost.Service
+	// QueryLog holds searches for what is erased.
+	QueryLog *querylog.Log
 	// Forget has others drop what they keep of a table's lines.
 	Forget []func(ctx context.Context, tableID int64) error
 	// Secret signs the confirmations that previews give.

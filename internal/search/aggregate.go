@@ -19,6 +19,7 @@ func (s *Service) Aggregate(ctx context.Context, who access.Principal, req Aggre
 	var aggregation query.Aggregation
 	return readCached(ctx, s, who, "aggregate", req, func(r *reading) (err error) {
 		aggregation, err = req.aggregation(r.criteria)
+		r.query.Computes(aggregation)
 		return err
 	}, func(ctx context.Context, r *reading) (Aggregation, error) {
 		groups, err := r.aggregate(ctx, r.selection, aggregation)
@@ -115,6 +116,7 @@ func (s *Service) Values(ctx context.Context, who access.Principal, req ValuesRe
 			starts.Op, starts.Value = syntax.Equals, syntax.Value{Parts: []string{req.Prefix, ""}}
 		}
 		r.criteria.Filter = syntax.And{r.criteria.Filter, starts}
+		r.query.Computes(aggregation)
 		aggregation.Limit, err = checkLimit(req.Limit, 20)
 		return err
 	}, func(ctx context.Context, r *reading) ([]ValueCount, error) {

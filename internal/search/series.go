@@ -64,6 +64,7 @@ func (s *Service) Series(ctx context.Context, who access.Principal, req SeriesRe
 		if ranking, err = whole.aggregation(r.criteria); err != nil {
 			return err
 		}
+		r.query.Computes(ranking)
 		if grid, interval, err = req.grid(r.criteria); err == nil && ranking.Limit*len(ranking.Metrics)*len(grid.Edges) > mostPoints {
 			err = fault.New(fault.Invalid, "That is over a million points. Choose a longer interval, or fewer series or metrics.")
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/fault"
+	"github.com/logbay/logbay/internal/gateway"
 	"github.com/logbay/logbay/internal/query"
 	"github.com/logbay/logbay/internal/record"
 )
@@ -92,7 +93,7 @@ func (s *Service) Tail(ctx context.Context, who access.Principal, req TailReques
 }
 
 func (t *tail) start(ctx context.Context, req TailRequest) (TailUpdate, error) {
-	return read(ctx, t.Service, t.who, "tail", t.scope, func(r *reading) (err error) {
+	return read(ctx, t.Service, t.who, gateway.Tailing, t.scope, func(r *reading) (err error) {
 		switch {
 		case len(r.targets) > maxTailTables:
 			return fault.InField("table", "A tail follows at most %d tables. Name the ones that you need.", maxTailTables)
@@ -143,7 +144,7 @@ func (t *tail) rewind(ctx context.Context, r *reading, lines int) error {
 // advance reads on from the place, and reports whether more is waiting.
 func (t *tail) advance(ctx context.Context) (update TailUpdate, behind bool, err error) {
 	start, watermarks := t.place, tailPlace{}
-	update, err = read(ctx, t.Service, t.who, "tail", t.scope, func(r *reading) error {
+	update, err = read(ctx, t.Service, t.who, gateway.Following, t.scope, func(r *reading) error {
 		var times catalog.Range
 		for i, target := range r.targets {
 			id := target.Table.ID

@@ -33,6 +33,9 @@ type Bay struct {
 	ahead atomic.Int64
 }
 
+// LogQueries turns the query log on. It is written when the test flushes it.
+func LogQueries(cfg *app.Config) { cfg.QueryLogDays, cfg.QueryLogPause = 14, time.Hour }
+
 // Empty starts a Logbay that has no user yet, and so has a SetupURL.
 func Empty(t testing.TB, adjust ...func(*app.Config)) *Bay {
 	t.Helper()
@@ -41,6 +44,7 @@ func Empty(t testing.TB, adjust ...func(*app.Config)) *Bay {
 	bay := &Bay{}
 	cfg.Data, cfg.Listen = t.TempDir(), "127.0.0.1:0"
 	cfg.ClickHouse, cfg.ClickHouseReader = enginetest.WriterDSN(t), enginetest.ReaderDSN(t)
+	cfg.QueryLogDays = 0 // its table would cost each test a statement at the start, and an insert at the end
 	cfg.Log = slog.New(slog.NewTextHandler(t.Output(), nil))
 	cfg.Now = func() time.Time { return time.Now().Add(time.Duration(bay.ahead.Load())) }
 	for _, change := range adjust {
