@@ -112,11 +112,16 @@ func (c Column) index() (name, definition string) {
 	return "", ""
 }
 
-const digitBloomName, bloomSuffix, extremesSuffix = "ids", "_words", "_extremes"
+const digitBloomName, mapBloomName, bloomSuffix, extremesSuffix = "ids", "rare_fields", "_words", "_extremes"
+
+// mapBloom finds an id in a field that is too rare for a column.
+func mapBloom() string {
+	return mapBloomName + " " + mappedTexts() + " TYPE bloom_filter(0.005) GRANULARITY 1"
+}
 
 // rebuiltIndexes are those of the tuned layout that every merge builds anew.
 func (g *Generation) rebuiltIndexes() []string {
-	names := []string{digitBloomName}
+	names := []string{digitBloomName, mapBloomName}
 	for _, column := range g.Columns {
 		if name, _ := column.index(); name != "" {
 			names = append(names, name)
@@ -127,7 +132,7 @@ func (g *Generation) rebuiltIndexes() []string {
 
 func (g *Generation) indexDefinitions() []string {
 	search := SearchIndexes()
-	definitions := []string{"arrival _id TYPE minmax GRANULARITY 1", "words " + search[0].definition(), digitBloomName + " " + search[1].definition()}
+	definitions := []string{"arrival _id TYPE minmax GRANULARITY 1", "words " + search[0].definition(), digitBloomName + " " + search[1].definition(), mapBloom()}
 	for _, own := range g.Schema.Indexes {
 		column := g.physicalName(own.Column)
 		definition := column + " TYPE " + map[models.IndexType]string{

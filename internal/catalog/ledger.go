@@ -119,7 +119,7 @@ func (p *Pending) Insert(ctx context.Context, stored func(error)) {
 	defer p.catalog.inFlight.Delete(p.batchID)
 	err := p.catalog.logs.Insert(ctx, p.insert)
 	stored(err)
-	p.catalog.crowding.written.Store(p.insert.Table, true)
+	p.catalog.crowding.note(p.insert.Table, writing{inserts: 1, rushed: len(p.insert.LeaveIndexes) > 0, ongoing: true})
 	if err == nil {
 		_ = p.catalog.meta.Write(ctx, func(tx *gorm.DB) error { return closeBatch(tx, p.batchID) })
 	}

@@ -51,5 +51,5 @@ func (c *Catalog) revise(ctx context.Context, g *Generation) error {
 	if err := c.logs.Exec(ctx, "ALTER TABLE "+g.Name+" MODIFY SETTING "+revisedSettings); err != nil {
 		return err
 	}
-	return c.logs.Exec(ctx, g.addStatement(g.Columns, "ADD PROJECTION IF NOT EXISTS "+countsDefinition))
+	return c.logs.Exec(ctx, g.addStatement(g.Columns, "ADD INDEX IF NOT EXISTS "+mapBloom(), "ADD PROJECTION IF NOT EXISTS "+countsDefinition))
 }

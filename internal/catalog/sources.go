@@ -26,6 +26,8 @@ type Source struct {
 	// Field is set where the source is one field's. Otherwise it is the entries of Map whose key k
 	// passes the test Keys, and SQL stands for each of their values.
 	Field, Map, Keys string
+	// Entry says that the one field is looked up in a map, which takes ten times as long as reading a column.
+	Entry bool
 	// Core is the name of a core column. Those are empty, not NULL, where they are missing.
 	Core string
 	// InSearchText says that the SearchIndexes cover the value.
@@ -33,6 +35,8 @@ type Source struct {
 	Indexes      []WordIndex
 	// Extremes, if set, equals the value wherever there is one, and an index knows its bounds.
 	Extremes string
+	// Among, if set, is an indexed array that holds the value wherever there is one.
+	Among string
 }
 
 // Sources maps a field's name to its SQL. A field that the table has never seen has none.
@@ -57,7 +61,9 @@ func (t *Table) Sources(g *Generation, field string) []Source {
 	for _, kind := range t.Contents.kindsOf(field).all() {
 		if _, promoted := g.PromotedColumn(field, kind); !promoted {
 			source := Maps()[kind].source(mapEntry(Maps()[kind], field), syntax.IsDefaultSearchField(field))
-			source.Field = field
+			if source.Field, source.Entry = field, true; kind == record.String {
+				source.Among = mappedTexts()
+			}
 			sources = append(sources, source)
 		}
 	}
@@ -163,6 +169,8 @@ func (m Map) values(keyTest string, searchFields bool) Source {
 	return source
 }
 
+func mappedTexts() string { return "mapValues(" + Maps()[record.String].Name + ")" }
+
 func mapEntry(holder Map, field string) string {
-	return fmt.Sprintf("if(mapContains(%[1]s, %[2]s), %[1]s[%[2]s], NULL)", holder.Name, logdb.Quote(field))
+	return "arrayElementOrNull(" + holder.Name + ", " + logdb.Quote(field) + ")"
 }

@@ -32,6 +32,8 @@ type writer struct {
 	waiting      []*chunk
 	waitingBytes int
 	inserts      int
+	// busyUntil is as long after the last insert's end as that insert took.
+	busyUntil time.Time
 	// opening is set while a batch gets its ids. One does at a time, so ids follow the order of arrival.
 	opening bool
 
@@ -64,7 +66,7 @@ func (w *writer) then(change func()) {
 	}
 	chunks := w.waiting[:taken:taken]
 	w.waiting, w.waitingBytes = append([]*chunk(nil), w.waiting[taken:]...), w.waitingBytes-size
-	rushed := w.inserts > 0
+	rushed := w.inserts > 0 || size >= worthOwnInsert && time.Now().Before(w.busyUntil)
 	w.opening, w.inserts = true, w.inserts+1
 	w.working.Go(func() { w.write(chunks, rushed) })
 }
@@ -73,7 +75,8 @@ func (w *writer) then(change func()) {
 func (w *writer) write(chunks []*chunk, rushed bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), insertTimeout)
 	defer cancel()
-	defer w.then(func() { w.inserts-- })
+	started := time.Now()
+	defer w.then(func() { w.inserts, w.busyUntil = w.inserts-1, time.Now().Add(time.Since(started)) })
 	answer := func(err error) {
 		for _, c := range chunks {
 			c.done <- err

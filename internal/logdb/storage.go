@@ -51,16 +51,20 @@ func (db *DB) TablesWithProjection(ctx context.Context, name string) ([]string, 
 	return inspect(ctx, db, "SELECT table FROM system.projections WHERE database = currentDatabase() AND name = "+Quote(name), itself[string])
 }
 
-// Unmerged counts the parts of a table's most crowded partition: all of them, and those that no merge has taken on.
-func (db *DB) Unmerged(ctx context.Context, table string) (all, free uint64, err error) {
-	where := among([]string{table})
-	found, err := inspect(ctx, db, `SELECT max(parts), max(free) FROM (
-		SELECT count() AS parts, countIf(name NOT IN (SELECT arrayJoin(source_part_names) FROM system.merges WHERE `+where+`)) AS free
-		FROM system.parts WHERE active AND `+where+` GROUP BY partition_id)`, func(n *[2]uint64) []any { return []any{&n[0], &n[1]} })
-	if err != nil {
-		return 0, 0, err
-	}
-	return found[0][0], found[0][1], nil
+// Parts counts a table's parts, each figure for the partition that has most.
+type Parts struct {
+	Table string
+	// Free are those of All that no merge has taken on, and Fresh those of Free that are as they were inserted.
+	All, Free, Fresh uint64
+}
+
+// Parts counts those of some tables.
+func (db *DB) Parts(ctx context.Context, tables []string) ([]Parts, error) {
+	return inspect(ctx, db, `SELECT table, max(parts), max(free), max(fresh) FROM (
+		WITH (table, name) NOT IN (SELECT table, arrayJoin(source_part_names) FROM system.merges) AS is_free
+		SELECT table, count() AS parts, countIf(is_free) AS free, countIf(is_free AND level = 0) AS fresh
+		FROM system.parts WHERE active AND `+among(tables)+` GROUP BY table, partition_id) GROUP BY table`,
+		func(p *Parts) []any { return []any{&p.Table, &p.All, &p.Free, &p.Fresh} })
 }
 
 // Merge joins some of a table's free parts, the small ones first, at the priority of a query.

@@ -69,6 +69,9 @@ func (c *filterCompiler) testLiteral(term term, source catalog.Source) string {
 	if text == "" {
 		return and(presentIfCore(source), matches(term, source))
 	}
+	if source.Among != "" && term.Op == syntax.Equals {
+		return and(c.hint("has("+source.Among+", "+logdb.Quote(text)+")"), matches(term, source))
+	}
 	return matches(term, source)
 }
 

@@ -17,7 +17,7 @@ const leastForMinutes = 500_000
 // countsMinutes reports whether the stored counts by minute, domain and level answer an aggregation sooner than the lines do.
 // The answer is the same either way: where a part has no such counts, or they do not fit, the server reads its lines.
 func (s Selection) countsMinutes(a Aggregation) bool {
-	if !a.onlyCounts() || !s.coarse || s.also != always || slices.ContainsFunc(a.By, func(field syntax.Field) bool { return !isCoarse(field) }) {
+	if !a.onlyCounts() || !testsOnlyCoarse(s.filter) || s.also != always || slices.ContainsFunc(a.By, func(field syntax.Field) bool { return !isCoarse(field) }) {
 		return false
 	}
 	if a.Grid != nil && slices.ContainsFunc(a.Grid.Edges, func(edge time.Time) bool { return !edge.Truncate(time.Minute).Equal(edge) }) {

@@ -42,8 +42,8 @@ type Selection struct {
 	branches []branch
 	// also is a condition on core columns that narrows every branch.
 	also string
-	// coarse says that the filter tests nothing but domain and level.
-	coarse bool
+	// filter is what the branches' conditions were compiled from.
+	filter syntax.Node
 }
 
 // branch is one generation's part of a Selection.
@@ -55,7 +55,6 @@ type branch struct {
 	guard     guard
 	// injected is what the server adds, and condition what the caller asks for.
 	injected, condition string
-	seeksID             bool
 }
 
 // matchesNone reports that no line can match.
@@ -63,7 +62,7 @@ func (b branch) matchesNone() bool { return and(b.injected, b.guard.visible(), b
 
 // Select checks that each target's Grant allows reading it, and compiles the criteria.
 func Select(targets []Target, criteria Criteria) (Selection, error) {
-	selection := Selection{span: criteria.Range, also: always, coarse: testsOnlyCoarse(criteria.Filter)}
+	selection := Selection{span: criteria.Range, also: always, filter: criteria.Filter}
 	if len(targets) == 0 || slices.ContainsFunc(targets, func(t Target) bool { return !t.Grant.Allows(access.Read) || t.Grant.TableID() != t.Table.ID }) {
 		return Selection{}, fault.New(fault.Forbidden, "You may not read this table.")
 	}
@@ -76,7 +75,6 @@ func Select(targets []Target, criteria Criteria) (Selection, error) {
 			if b.condition = and(b.inDomains(criteria.Domains), compiler.node(criteria.Filter)); compiler.err != nil {
 				return Selection{}, compiler.err
 			}
-			b.seeksID = b.namesID(criteria.Filter)
 			selection.branches = append(selection.branches, b)
 		}
 	}

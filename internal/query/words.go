@@ -1,6 +1,7 @@
 package query
 
 import (
+	regexpsyntax "regexp/syntax"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -30,7 +31,7 @@ type words struct {
 
 func wordsOf(t term) words {
 	var w words
-	if t.Op != syntax.Has && t.Op != syntax.Equals {
+	if t.Op != syntax.Has && t.Op != syntax.Equals && t.Op != syntax.Regexp {
 		return w
 	}
 	if len(t.anyWord) > 0 {
@@ -41,6 +42,9 @@ func wordsOf(t term) words {
 		return w
 	}
 	parts := t.Value.Parts
+	if t.Op == syntax.Regexp {
+		parts = requiredParts(parts[0])
+	}
 	for i, part := range parts {
 		for start, end := range syntax.Words(part) {
 			first, _ := utf8.DecodeRuneInString(part[start:])
@@ -56,6 +60,27 @@ func wordsOf(t term) words {
 	oneFragment := w.fragment != "" && len(parts) == 3 && parts[0]+parts[2] == "" && w.fragment == fold(parts[1])
 	w.enough = t.Op == syntax.Has && (oneWord || oneFragment)
 	return w
+}
+
+// requiredParts are texts that every match of a regular expression holds, as if wildcards stood around each.
+func requiredParts(pattern string) []string {
+	parts := []string{""}
+	var collect func(*regexpsyntax.Regexp)
+	collect = func(node *regexpsyntax.Regexp) {
+		switch node.Op {
+		case regexpsyntax.OpLiteral:
+			parts = append(parts, string(node.Rune))
+		case regexpsyntax.OpConcat, regexpsyntax.OpCapture, regexpsyntax.OpPlus:
+			for _, sub := range node.Sub {
+				collect(sub)
+			}
+		default:
+		}
+	}
+	if tree, err := regexpsyntax.Parse(pattern, regexpsyntax.Perl); err == nil {
+		collect(tree)
+	}
+	return append(parts, "")
 }
 
 func fold(word string) string { return string(syntax.AppendFolded(nil, word)) }

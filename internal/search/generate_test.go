@@ -94,7 +94,8 @@ func (g generator) query(depth int) syntax.Node {
 	}
 	switch term.Op = pick(g, syntax.Has, syntax.Has, syntax.Equals, syntax.Equals, syntax.Range, syntax.Range, syntax.Regexp, syntax.Exists); term.Op {
 	case syntax.Regexp:
-		term.Value = syntax.Value{Quoted: true, Parts: []string{pick(g, `^time`, `(?i)timeout\d`, `t.*o`, `\d+$`, `^$`, `é|ß`, `(?i:CAF)é`, `conn(ection)?\s`, `.`, `[[:upper:]]{3}`, `\x41|\.0`)}}
+		term.Value = syntax.Value{Quoted: true, Parts: []string{pick(g, `^time`, `(?i)timeout\d`, `t.*o`, `\d+$`, `^$`, `é|ß`, `(?i:CAF)é`, `conn(ection)?\s`, `.`, `[[:upper:]]{3}`, `\x41|\.0`,
+			`(?i)(ſtrasse)+`, `imeout(30)?`, `10\.0\.0\.1`, `(?i)\.kelvin ?`, `接超`, `(order)*caf[eé]`, `(?i)[ .]time out[^a]`)}}
 	case syntax.Range:
 		if term.Low, term.High = g.bound(), g.bound(); g.IntN(3) > 0 {
 			*pick(g, &term.Low, &term.High) = nil

@@ -144,6 +144,20 @@ func TestASearchForAnIDHasTheSameHistogramWhetherItFillsThePageOrNot(t *testing.
 	assert.Equal(t, cut.Histogram, whole.Histogram)
 }
 
+func TestAnIDInARareFieldIsFoundWithoutReadingEveryLine(t *testing.T) {
+	admin := apptest.New(t).Admin
+	admin.CreateTable(t, "rare", nil)
+	at := time.Now().Truncate(24 * time.Hour).Add(-time.Hour).UnixMilli()
+	lines := make([]string, 50_000)
+	for n := range lines {
+		lines[n] = fmt.Sprintf(`{"ts":%d,"ref%d":"r%d"}`, at+int64(n), n%50, n)
+	}
+	admin.Ingest(t, "rare", lines...)
+	page := admin.Search(t, "rare", "ref7=r20007")
+	assert.Equal(t, 1, page.Total)
+	assert.Less(t, page.Stats.RowsRead, 50_000)
+}
+
 func TestPartsAreMergedForReadersThoughTheEngineFindsNoTime(t *testing.T) {
 	bay := apptest.New(t)
 	bay.Admin.CreateTable(t, "crowded", nil)

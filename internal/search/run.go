@@ -61,7 +61,7 @@ func (r *reading) page(ctx context.Context, page query.Page, withHistogram bool)
 			walk.guide(result.Histogram.Buckets)
 			err = list(ctx)
 		}
-	case withHistogram && r.selection.SeeksID():
+	case withHistogram && r.selection.Effort() == query.Needle:
 		if err = list(ctx); err == nil && more {
 			err = count(ctx)
 		} else if err == nil {

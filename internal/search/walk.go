@@ -16,6 +16,8 @@ import (
 const (
 	// firstSliceLines can be filtered in about the time that any statement takes to start.
 	firstSliceLines = 600_000
+	// heavySliceLines is that for a filter which reads each line's text.
+	heavySliceLines = 100_000
 	// leastSliceLines is what the engine reads at the least.
 	leastSliceLines = 8192
 	sliceGrowth     = 8
@@ -80,7 +82,9 @@ func (w *walk) nearEnd(length int64) catalog.Range {
 func (w *walk) linesIn(r catalog.Range) float64 { return w.selection.Within(r).Extent().Lines }
 
 // needsGuide reports whether it is worth waiting for the histogram, to learn where the matches are.
-func (w *walk) needsGuide() bool { return !w.selection.Unfiltered() && w.next != w.remaining }
+func (w *walk) needsGuide() bool {
+	return !w.selection.Unfiltered() && (w.next != w.remaining || w.selection.Effort() == query.Heavy && w.linesIn(w.next) > heavySliceLines)
+}
 
 // guide skips the buckets without matches at both ends, and starts with just enough of the rest to fill the page.
 func (w *walk) guide(buckets []Bucket) {
