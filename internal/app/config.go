@@ -30,7 +30,8 @@ type Config struct {
 	ClickHouse       string `name:"clickhouse" placeholder:"DSN" help:"Use this server, as clickhouse://user:password@host:9000/database, and start no engine."`
 	ClickHouseReader string `name:"clickhouse-reader" placeholder:"DSN" help:"An account on that server that can only read, for searches."`
 	EngineLibrary    string `placeholder:"FILE" help:"The embedded engine's libchdb.so. The default is the one beside the executable, else one downloaded once."`
-	EngineMemory     Bytes  `placeholder:"SIZE" help:"The embedded engine's memory. The default is a share of the machine's."`
+	EngineMemory     Bytes  `placeholder:"SIZE" help:"The embedded engine's memory. The default is a share of --memory."`
+	Memory           Bytes  `placeholder:"SIZE" help:"The memory for the server and its embedded engine together. The default is the machine's, or its container's."`
 
 	QueryTime    time.Duration `default:"60s" placeholder:"DURATION" help:"The longest that one query may run (${default})."`
 	QueryMemory  Bytes         `default:"2GiB" placeholder:"SIZE" help:"The most memory that one query may use (${default})."`
@@ -64,7 +65,10 @@ func (b *Bytes) UnmarshalText(text []byte) error {
 	return err
 }
 
-const minSecret = 16
+const (
+	minSecret = 16
+	minMemory = 1e9
+)
 
 func (c Config) check() error {
 	switch {
@@ -74,6 +78,10 @@ func (c Config) check() error {
 		return fault.New(fault.Invalid, "Give --secret at least %d random characters, or leave it out to have one made.", minSecret)
 	case c.ClickHouseReader != "" && c.ClickHouse == "":
 		return fault.New(fault.Invalid, "Give --clickhouse too, or leave out --clickhouse-reader.")
+	case c.Memory != 0 && c.Memory < minMemory:
+		return fault.New(fault.Invalid, "Give --memory at least 1GB, with its unit, or leave it out to use the machine's.")
+	case c.Memory != 0 && c.EngineMemory >= c.Memory:
+		return fault.New(fault.Invalid, "Give --engine-memory less than --memory, which includes it, or leave it out.")
 	case c.QueryTime <= 0 || c.QueryMemory == 0:
 		return fault.New(fault.Invalid, "Give --query-time and --query-memory values above zero.")
 	}

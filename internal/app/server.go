@@ -120,7 +120,8 @@ func (s *Server) openStores(ctx context.Context, data *folder) (*metadb.DB, *log
 	writer, reader := s.cfg.ClickHouse, cmp.Or(s.cfg.ClickHouseReader, s.cfg.ClickHouse)
 	if writer == "" {
 		embedded, err := engine.Start(ctx, engine.Config{
-			Dir: data.file("engine"), Library: s.cfg.EngineLibrary, Memory: uint64(s.cfg.EngineMemory), Log: s.cfg.Log, Progress: s.cfg.Progress,
+			Dir: data.file("engine"), Library: s.cfg.EngineLibrary, Memory: uint64(s.cfg.EngineMemory), SharedMemory: uint64(s.cfg.Memory),
+			Log: s.cfg.Log, Progress: s.cfg.Progress,
 		})
 		if err != nil {
 			return nil, nil, err

@@ -43,8 +43,10 @@ type Config struct {
 	Dir string
 	// Library is the path of libchdb.so. If empty, FindLibrary finds or downloads it.
 	Library string
-	// Memory is the engine's soft cap in bytes. If zero, it is a share of the machine's.
+	// Memory is the engine's soft cap in bytes. If zero, it is a share of SharedMemory.
 	Memory uint64
+	// SharedMemory is what the engine and this process may use together. If zero, it is the machine's.
+	SharedMemory uint64
 	// Log receives the engine's warnings, crashes and restarts.
 	Log *slog.Logger
 	// Progress shows the one download of the library.
@@ -73,7 +75,7 @@ func Start(ctx context.Context, cfg Config) (*Engine, error) {
 	}
 	e := &Engine{
 		dir:      cfg.Dir,
-		settings: newSettings(cfg.Memory),
+		settings: newSettings(cmp.Or(cfg.Memory, shareOf(cfg.SharedMemory))),
 		log:      cmp.Or(cfg.Log, slog.New(slog.DiscardHandler)),
 		stopped:  make(chan struct{}),
 	}

@@ -140,7 +140,7 @@ func TestStartWaitsForAnEngineThatIsStillExiting(t *testing.T) {
 	library, err := FindLibrary(t.Context(), "", nil)
 	require.NoError(t, err)
 	// This engine has no owner holding the folder, as after the owner was killed.
-	orphan := &Engine{dir: t.TempDir(), library: library, settings: newSettings(0), log: slog.New(slog.DiscardHandler)}
+	orphan := &Engine{dir: t.TempDir(), library: library, settings: newSettings(shareOf(0)), log: slog.New(slog.DiscardHandler)}
 	process, err := orphan.launchFirst(t.Context())
 	require.NoError(t, err)
 	fill(t, orphan.WriterDSN())

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"embed"
@@ -41,8 +40,7 @@ func (a account) PasswordHash() string { return fmt.Sprintf("%x", sha256.Sum256(
 
 func newSettings(memory uint64) settings {
 	return settings{
-		// The cap is soft, and the portal and the page cache need room too.
-		Memory: cmp.Or(memory, availableMemory()/10*7),
+		Memory: memory,
 		Writer: account{"writer", rand.Text()},
 		Reader: account{"reader", rand.Text()},
 	}
