@@ -41,7 +41,7 @@ func (h *Handlers) retryAsPhrase(ctx context.Context, who access.Principal, view
 		req.Query = rereading.Query
 		// A guess that fails is no reason to hide the answer to what was typed.
 		if result, err := h.search.Run(ctx, who, req); err == nil && (rereading.Sure || len(result.Rows) > 0) {
-			view.Rerun, view.Request.Query, view.Result = view.Request.Query, req.Query, result
+			view.Rerun, view.Request.Query, view.Result, view.Counting = view.Request.Query, req.Query, result, nil
 			return nil
 		}
 	}

@@ -44,6 +44,8 @@ func (h *Handlers) SearchPage(c echo.Context) error {
 			return err
 		}
 		return h.render(c, http.StatusOK, views.SearchRows(view))
+	case req.Fragment && req.Part == views.CountPart:
+		return h.showCount(c, view, req.Counting)
 	case req.Fragment && req.Part != "":
 		part, err := h.loadPart(c, view, req.Part)
 		if err != nil {
@@ -63,10 +65,10 @@ func (h *Handlers) searchFields(c echo.Context, view views.Search) ([]string, er
 func (h *Handlers) showSearch(c echo.Context, view views.Search, req searchPageRequest) error {
 	ctx, who := c.Request().Context(), principal(c)
 	status := http.StatusOK
-	err := h.runSearch(ctx, who, &view)
+	err := h.runSearch(ctx, who, &view, h.searcher(c, req))
 	if err == nil && req.Part == "domains" {
 		view.Domains, err = h.countDomains(ctx, who, view)
-	} else if err == nil && req.Part != "" {
+	} else if err == nil && req.Part != "" && req.Part != views.CountPart {
 		view.PartName = req.Part
 		view.Part, err = h.loadPart(c, view, req.Part)
 	}
@@ -86,12 +88,11 @@ func (h *Handlers) showSearch(c echo.Context, view views.Search, req searchPageR
 	return h.render(c, status, views.SearchPage(view))
 }
 
-func (h *Handlers) runSearch(ctx context.Context, who access.Principal, view *views.Search) (err error) {
+func (h *Handlers) runSearch(ctx context.Context, who access.Principal, view *views.Search, run func(*views.Search) error) (err error) {
 	if view.Tails() {
 		view.Result.Query, err = syntax.Parse(view.Request.Query)
 	} else {
-		view.Result, err = h.search.Run(ctx, who, inZone(*view))
-		if err = h.retryAsPhrase(ctx, who, view, err); err == nil {
+		if err = h.retryAsPhrase(ctx, who, view, run(view)); err == nil {
 			view.ForgetStaleSpike()
 		}
 	}

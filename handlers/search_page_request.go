@@ -26,8 +26,10 @@ type searchPageRequest struct {
 	// AddColumn and RemoveColumn change the columns. An opened line submits them.
 	AddColumn    string `query:"add_column"`
 	RemoveColumn string `query:"remove_column"`
-	// Part is domains, rows or one that loadPart knows for a search, and fields, json or text for a line.
+	// Part is domains, rows, count or one that loadPart knows for a search, and fields, json or text for a line.
 	Part string `query:"part"`
+	// Counting is the ticket with which the count part is asked for.
+	Counting string `query:"counting"`
 	// Fragment leaves out the page around what is asked for.
 	Fragment bool `query:"fragment"`
 }

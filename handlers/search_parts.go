@@ -28,7 +28,7 @@ func (h *Handlers) loadPart(c echo.Context, view views.Search, name string) (tem
 func searchOptions(c echo.Context) url.Values {
 	others := []string{
 		"table", "q", "from", "to", "arrived_from", "arrived_to", "lateness", "domain", "tz", "limit", "order", "cursor", "histogram", "view_as",
-		"filter", "part", "fragment", "line", "at", "mark", "field", "add_column", "remove_column",
+		"filter", "part", "counting", "fragment", "line", "at", "mark", "field", "add_column", "remove_column",
 	}
 	options := maps.Clone(c.QueryParams())
 	maps.DeleteFunc(options, func(name string, _ []string) bool { return slices.Contains(others, name) })

@@ -31,6 +31,8 @@ type Search struct {
 	// Result is empty if there is a Problem.
 	Result  search.Result
 	Problem *fault.Error
+	// Counting is set while the Result has its rows, but not yet its total and histogram.
+	Counting *Counting
 	// SearchFields are where a word with no field is highlighted. None means the default ones.
 	SearchFields []string
 	// Span is looked up only when there are no rows.
@@ -47,6 +49,15 @@ type Search struct {
 	// Domains is nil until somebody asks for the list, since counting it would hold up the rows.
 	Domains []search.ValueCount
 }
+
+// Counting is what the page's script needs to fetch the rest of a search.Early.
+type Counting struct {
+	Ticket string
+	Short  bool
+}
+
+// CountPart is the part of the page that has that rest.
+const CountPart = "count"
 
 // MostDomains is the length at which the domain picker's list ends.
 const MostDomains = 500

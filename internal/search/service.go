@@ -37,6 +37,7 @@ type Service struct {
 	sights         recent.Cache[string, sight]
 	exports, tails *semaphore.Weighted
 	closing        chan struct{}
+	counts         counts
 }
 
 // New returns a Service.

@@ -121,4 +121,5 @@ function choose(plot, selection) {
 }
 
 page.addEventListener("shown", enhance);
+page.addEventListener("counted", enhance);
 enhance();

@@ -3,6 +3,7 @@ import "./aggregate.js";
 import "./assist.js";
 import "./changes.js";
 import "./columns.js";
+import "./counting.js";
 import "./domains.js";
 import "./fields.js";
 import "./histogram.js";

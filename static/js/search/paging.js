@@ -43,4 +43,5 @@ on("click", "#more-lines", (link, event) => {
 });
 
 page.addEventListener("shown", watch);
+page.addEventListener("counted", watch);
 watch();
