@@ -31,6 +31,7 @@ type Catalog struct {
 	// inFlight holds the ids of the batches that this process is inserting.
 	inFlight sync.Map
 	crowding crowding
+	watchers sync.Map // the keys are *watcher
 	// altering makes changes to generations take turns. Writers wait for it, so nothing slow may hold it.
 	altering sync.Mutex
 	// expiring keeps a retention from being lengthened between the decision to delete and the deed. It comes before altering.

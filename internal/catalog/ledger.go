@@ -35,6 +35,7 @@ type Pending struct {
 	catalog *Catalog
 	batchID int64
 	insert  logdb.Insert
+	tableID int64
 }
 
 // Open records a batch and gives its lines their ids. Inserts commit out of order and can
@@ -89,7 +90,7 @@ func (c *Catalog) Open(ctx context.Context, table *Table, batch Batch, now time.
 	if batch.Rushed {
 		insert.LeaveIndexes = generation.rebuiltIndexes()
 	}
-	return &Pending{c, entry.ID, insert}, nil
+	return &Pending{c, entry.ID, insert, table.ID}, nil
 }
 
 func recordContents(tx *gorm.DB, claims []models.Claim, fields []models.Field, days []models.GenerationDay) error {
@@ -122,6 +123,7 @@ func (p *Pending) Insert(ctx context.Context, stored func(error)) {
 	p.catalog.crowding.note(p.insert.Table, writing{inserts: 1, rushed: len(p.insert.LeaveIndexes) > 0, ongoing: true})
 	if err == nil {
 		_ = p.catalog.meta.Write(ctx, func(tx *gorm.DB) error { return closeBatch(tx, p.batchID) })
+		p.catalog.announce(p.tableID)
 	}
 }
 

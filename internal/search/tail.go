@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/logbay/logbay/internal/access"
@@ -58,6 +59,8 @@ type tail struct {
 	scope   Scope
 	place   tailPlace
 	backlog int
+	// idle says that the last look found no new batch, and so cost the engine nothing.
+	idle bool
 }
 
 // Tail calls send about five times a second until it fails, ctx ends, or the caller loses the right to read.
@@ -69,6 +72,8 @@ func (s *Service) Tail(ctx context.Context, who access.Principal, req TailReques
 	defer s.tails.Release(1)
 	t := &tail{Service: s, who: who, scope: req.anyTime(), backlog: cmp.Or(req.Backlog, usualBacklog)}
 	update, err := t.start(ctx, req)
+	batchClosed, stopWatching := s.catalog.Watch(slices.Collect(maps.Keys(t.place)))
+	defer stopWatching()
 	for behind := true; err == nil; {
 		if err := send(update); err != nil {
 			return err
@@ -77,11 +82,17 @@ func (s *Service) Tail(ctx context.Context, who access.Principal, req TailReques
 		if behind {
 			pause = 0
 		}
+		// A line after a lull is shown at once. Those of a busy table gather for a pause, which bounds the statements.
+		var woken <-chan struct{}
+		if t.idle {
+			woken = batchClosed
+		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-s.closing:
 			return nil
+		case <-woken:
 		case <-time.After(pause):
 		}
 		place := t.place
@@ -169,7 +180,7 @@ func (t *tail) advance(ctx context.Context) (update TailUpdate, behind bool, err
 	}, func(r *reading) (update TailUpdate, err error) {
 		t.place = maps.Clone(start)
 		var lines []query.Line
-		if !r.criteria.Range.Empty() {
+		if t.idle = r.criteria.Range.Empty(); !t.idle {
 			if lines, behind, err = t.readOn(ctx, r, &update); err != nil {
 				return update, err
 			}
