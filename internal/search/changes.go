@@ -86,12 +86,15 @@ func (r *reading) compareSpike(ctx context.Context, span catalog.Range, req Chan
 	}
 	var inside, outside sample
 	group, sides := errgroup.WithContext(ctx)
-	for side, change := range map[*sample]func(*query.Criteria){
-		&inside:  func(c *query.Criteria) { c.Range = span },
-		&outside: func(c *query.Criteria) { c.Filter = syntax.AllOf(c.Filter, syntax.Not{Node: during}) },
+	for side, want := range map[*sample]sampling{
+		&inside: {size: changeSample, change: func(c *query.Criteria) { c.Range = span }},
+		&outside: {
+			size: changeSample, change: func(c *query.Criteria) { c.Filter = syntax.AllOf(c.Filter, syntax.Not{Node: during}) },
+			spans: []catalog.Range{{From: r.criteria.Range.From, To: span.From}, {From: span.To, To: r.criteria.Range.To}},
+		},
 	} {
 		group.Go(func() (err error) {
-			*side, err = r.allOrSample(sides, wholeChanges, sampling{size: changeSample, change: change})
+			*side, err = r.allOrSample(sides, wholeChanges, want)
 			return err
 		})
 	}

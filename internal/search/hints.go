@@ -57,9 +57,11 @@ type prober struct {
 	*reading
 	scope Scope
 	// found says that the search itself has lines.
-	found   bool
-	turns   *semaphore.Weighted
-	partial atomic.Bool
+	found bool
+	// resorting says that the other probes have ended, and found nothing.
+	resorting bool
+	turns     *semaphore.Weighted
+	partial   atomic.Bool
 }
 
 type hintProbe func(context.Context) ([]Hint, error)
@@ -94,6 +96,7 @@ func (p *prober) explain(ctx context.Context) ([]Hint, error) {
 		p.asSentence, p.unknownFields, p.otherArrivals, p.otherDomains, p.wholeValues, p.otherFields, p.insideWords, p.future, p.earlier, p.later, p.wordsApart, p.oneTerm)
 	if err == nil && !slices.ContainsFunc(hints, func(hint Hint) bool { return hint.Count != nil && *hint.Count > 0 }) {
 		var last []Hint
+		p.resorting = true
 		last, err = p.lastResort(ctx)
 		hints = append(hints, last...)
 	}

@@ -42,11 +42,17 @@ func (p *prober) otherFields(ctx context.Context) ([]Hint, error) {
 	if err != nil {
 		return nil, err
 	}
-	if total.partial && !p.found && len(e.words) == 1 {
-		// A column by itself has an index or a dictionary, so an id is found however old it is.
-		names = append(names, p.textColumns(names)...)
+	var probes []fieldProbe
+	for _, name := range names {
+		probes = append(probes, fieldProbe{name, e.foundIn(name, anywhere)})
 	}
-	fields, err := e.countIn(ctx, names[:min(len(names), mostProbedFields)], anywhere)
+	if total.partial && !p.found && len(e.words) == 1 {
+		// A column has an index or a dictionary of its whole values, so an id is found however old it is.
+		for _, name := range p.textColumns(names) {
+			probes = append(probes, fieldProbe{name, e.asValueOf(name)})
+		}
+	}
+	fields, err := e.countIn(ctx, probes[:min(len(probes), mostProbedFields)])
 	if len(fields) > 0 {
 		total.answer = max(total.answer, fields[0].Count)
 	}
@@ -99,11 +105,32 @@ func (p *prober) movableWords() []syntax.Term {
 
 // lookingIn is the search with its words in another field, less the lines that it finds already.
 func (e elsewhere) lookingIn(field syntax.Field) syntax.Node {
+	return e.moving(func(term *syntax.Term) { term.Field = field })
+}
+
+// asValueOf is the search with its word as the whole value of a field.
+func (e elsewhere) asValueOf(name string) syntax.Node {
+	return e.moving(func(term *syntax.Term) {
+		if term.Field = (syntax.Field{Scope: syntax.Named, Name: name}); len(term.Value.Parts) == 1 {
+			term.Op = syntax.Equals
+		}
+	})
+}
+
+// foundIn is the search for the lines that have a word in one field.
+func (e elsewhere) foundIn(name string, anywhere syntax.Node) syntax.Node {
+	if len(e.words) == 1 {
+		return e.lookingIn(syntax.Field{Scope: syntax.Named, Name: name})
+	}
+	return syntax.AllOf(anywhere, e.anyWordIn(name))
+}
+
+func (e elsewhere) moving(move func(*syntax.Term)) syntax.Node {
 	var moved, changed []syntax.Node
 	for _, part := range syntax.Required(e.criteria.Filter) {
 		rewritten := syntax.Rewrite(part, func(term syntax.Term, positive bool) syntax.Node {
 			if positive && slices.ContainsFunc(e.words, func(word syntax.Term) bool { return syntax.Print(word) == syntax.Print(term) }) {
-				term.Field = field
+				move(&term)
 			}
 			return term
 		})
@@ -173,18 +200,20 @@ func (p *prober) textColumns(except []string) []string {
 	})
 }
 
+// fieldProbe is a search that looks in one field.
+type fieldProbe struct {
+	name   string
+	filter syntax.Node
+}
+
 // countIn keeps the fields in which there are lines, those with most first.
-func (e elsewhere) countIn(ctx context.Context, names []string, anywhere syntax.Node) ([]FieldHint, error) {
-	fields := make([]FieldHint, len(names))
+func (e elsewhere) countIn(ctx context.Context, probes []fieldProbe) ([]FieldHint, error) {
+	fields := make([]FieldHint, len(probes))
 	group, ctx := errgroup.WithContext(ctx)
-	for i, name := range names {
-		filter := syntax.AllOf(anywhere, e.anyWordIn(name))
-		if len(e.words) == 1 {
-			filter = e.lookingIn(syntax.Field{Scope: syntax.Named, Name: name})
-		}
+	for i, probe := range probes {
 		group.Go(func() error {
-			count, err := e.tally(ctx, filteredBy(filter))
-			fields[i] = FieldHint{Name: name, Count: count.answer, AtLeast: count.partial, Query: syntax.Print(filter)}
+			count, err := e.tally(ctx, filteredBy(probe.filter))
+			fields[i] = FieldHint{Name: probe.name, Count: count.answer, AtLeast: count.partial, Query: syntax.Print(probe.filter)}
 			return err
 		})
 	}

@@ -16,8 +16,9 @@ import (
 
 const (
 	// Somebody who has lines to read is not waiting for hints, so those get less of the engine's time.
-	probeBudget, idleProbeBudget = 600 * time.Millisecond, 250 * time.Millisecond
-	firstProbeLines              = 50_000
+	// So does the last resort, which no index helps, and which follows all the other probes.
+	probeBudget, shortProbeBudget = 600 * time.Millisecond, 250 * time.Millisecond
+	firstProbeLines               = 50_000
 )
 
 // probeWith asks a question of the search as change makes it, at a bounded cost.
@@ -34,8 +35,8 @@ func probeWith[T any](ctx context.Context, p *prober, change func(*query.Criteri
 	}
 	defer p.turns.Release(1)
 	limits := widening{lines: firstProbeLines, budget: probeBudget, oldestFirst: oldestFirst}
-	if p.found {
-		limits.budget = idleProbeBudget
+	if p.found || p.resorting && readsEveryField(filter) {
+		limits.budget = shortProbeBudget
 	} else if !readsEveryField(filter) {
 		// It costs about what the search did, and to miss the cause is worse than to be late with it.
 		limits.extra = hintsPatience

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/logbay/logbay/internal/catalog"
 	"github.com/logbay/logbay/internal/query"
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/syntax"
@@ -46,6 +47,8 @@ type sampling struct {
 	onlyCore bool
 	// change, if set, makes other criteria of the reading's.
 	change func(*query.Criteria)
+	// spans, if set, are where change keeps the reading's lines, and all of them. They are quicker to count so.
+	spans []catalog.Range
 }
 
 // stratum is a part of the matching lines that is sampled by itself.
@@ -74,12 +77,18 @@ func (r *reading) sample(ctx context.Context, want sampling) (sample, error) {
 		return sample{}, nil
 	}
 	criteria.Range = extent.Range
-	buckets := int64(min(sampleBuckets, extent.Lines/leastSliceLines)) + 1
-	grid, err := query.NewGrid(extent.Range, time.Duration((extent.Range.To-extent.Range.From)/buckets+1), time.UTC)
+	grid, err := query.NewGrid(extent.Range, bucketLength(extent.Range, extent.Lines), time.UTC)
 	if err != nil {
 		return sample{}, err
 	}
-	strata, err := r.stratify(ctx, selection.Within(extent.Range), grid)
+	counted := []query.Selection{selection.Within(extent.Range)}
+	if want.spans != nil {
+		counted = nil
+		for _, span := range want.spans {
+			counted = append(counted, r.selection.Within(span.Within(extent.Range)))
+		}
+	}
+	strata, err := r.stratify(ctx, counted, grid)
 	if err != nil {
 		return sample{}, err
 	}
@@ -98,13 +107,29 @@ func (r *reading) sample(ctx context.Context, want sampling) (sample, error) {
 	return sample{slices.Concat(parts[0].rows, parts[1].rows), slices.Concat(parts[0].weights, parts[1].weights), parts[0].total + parts[1].total}, err
 }
 
-func (r *reading) stratify(ctx context.Context, selection query.Selection, grid query.Grid) ([2]stratum, error) {
+// bucketLength is in whole minutes where that changes little, as those may be counted already.
+func bucketLength(span catalog.Range, lines float64) time.Duration {
+	length := time.Duration((span.To-span.From)/(int64(min(sampleBuckets, lines/leastSliceLines))+1) + 1)
+	if length < 40*time.Second {
+		return length
+	}
+	return length.Round(time.Minute)
+}
+
+func (r *reading) stratify(ctx context.Context, selections []query.Selection, grid query.Grid) ([2]stratum, error) {
 	isError := syntax.AnyOf(syntax.Having(record.Level, record.Text("error")), syntax.Having(record.Level, record.Text("fatal")))
 	strata := [2]stratum{{filter: syntax.Not{Node: isError}}, {filter: isError, isErrors: true}}
 	for i := range strata {
 		strata[i].counts = make([]float64, len(grid.Edges)-1)
 	}
-	groups, err := run(ctx, r, selection.Aggregate(countByLevel(&grid)))
+	var groups []query.Group
+	for _, selection := range selections {
+		found, err := run(ctx, r, selection.Aggregate(countByLevel(&grid)))
+		if err != nil {
+			return strata, err
+		}
+		groups = append(groups, found...)
+	}
 	for _, group := range groups {
 		part := &strata[0]
 		if level := group.By[0]; level != nil && (level.Text == "error" || level.Text == "fatal") {
@@ -113,7 +138,7 @@ func (r *reading) stratify(ctx context.Context, selection query.Selection, grid 
 		part.counts[group.Bucket] += *group.Values[0]
 		part.total += *group.Values[0]
 	}
-	return strata, err
+	return strata, nil
 }
 
 func (r *reading) draw(ctx context.Context, criteria query.Criteria, grid query.Grid, part stratum, want sampling) (sample, error) {
