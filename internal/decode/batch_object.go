@@ -20,9 +20,12 @@ func (a *arena) quote(text string) {
 		if a.add(text[:end]); end == len(text) {
 			break
 		}
-		if c := text[end]; c >= utf8.RuneSelf {
+		switch c := text[end]; {
+		case c == '"': // a line of JSON is full of these
+			*a = append(*a, '\\', c)
+		case c >= utf8.RuneSelf:
 			*a = append(*a, c)
-		} else {
+		default:
 			a.addRune(rune(c), true)
 		}
 		text = text[end+1:]

@@ -28,6 +28,9 @@ func (p *protoFields) next() bool {
 	if len(p.rest) == 0 {
 		return false
 	}
+	if p.nextShort() {
+		return true
+	}
 	number, kind, n := protowire.ConsumeTag(p.rest)
 	if n > 0 {
 		p.tag, p.rest = protowire.EncodeTag(number, kind), p.rest[n:]
@@ -46,6 +49,17 @@ func (p *protoFields) next() bool {
 		return false
 	}
 	p.rest = p.rest[n:]
+	return true
+}
+
+// nextShort takes a field of bytes whose tag and length have one byte each, as nearly all do.
+func (p *protoFields) nextShort() bool {
+	rest := p.rest
+	if len(rest) < 2 || rest[0]|rest[1] >= 0x80 || rest[0] < 1<<3 || uint64(rest[0]&7) != delimited || len(rest)-2 < int(rest[1]) {
+		return false
+	}
+	end := 2 + int(rest[1])
+	p.tag, p.bytes, p.rest = uint64(rest[0]), rest[2:end], rest[end:]
 	return true
 }
 

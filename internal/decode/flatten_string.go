@@ -48,6 +48,8 @@ func (f *flattener) copyString(asJSON bool) bool {
 			return true
 		case c < ' ':
 			return false
+		case c == '\\' && !asJSON && end+1 < len(f.source) && f.source[end+1] == '"': // JSON in a string is full of these
+			f.arena, f.at = append(f.arena, '"'), end+2
 		case c == '\\':
 			char, ok := f.escape()
 			if !ok {
