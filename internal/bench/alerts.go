@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"crypto/rand"
 	"fmt"
 	"io"
 	"log"
@@ -38,13 +37,11 @@ type alertRun struct {
 
 func (r *run) measureAlerts(ctx context.Context) error {
 	o := r.Options
-	dir, err := os.MkdirTemp(o.Dir, "logbay-bench-")
+	data, err := newDataset(o)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
-	data := dataset{dir: dir}
-	data.Password = rand.Text()
+	defer os.RemoveAll(data.dir)
 	ours, err := startLogbay(ctx, o.Logbay, data)
 	if err != nil {
 		return err
@@ -145,6 +142,9 @@ func (r *alertRun) measure(ctx context.Context) error {
 		if evaluated, err = r.evaluations(ctx); err != nil {
 			return err
 		}
+		if evaluated.count == before.count {
+			return fmt.Errorf("%w: no rule was evaluated", errVoid)
+		}
 		r.add(phase+": evaluations", "%d, of which %d were stored over 5 s after their window's end; the lag was then %.1f s",
 			evaluated.count-before.count, evaluated.late-before.late, evaluated.lag)
 		r.add(phase+": search page", "median %s ms against %s alone (%s); 90th percentile %s against %s (%s)",
@@ -191,11 +191,12 @@ func (r *alertRun) searchFor(ctx context.Context, length time.Duration) (searchT
 // evaluations are those since the server's start.
 type evaluations struct {
 	count, late uint64
-	lag         float64
+	// delay is the sum of their delays, in seconds.
+	lag, delay float64
 }
 
-func (r *alertRun) evaluations(ctx context.Context) (so evaluations, err error) {
-	text, err := r.do(ctx, request{method: http.MethodGet, path: "/metrics"})
+func (l *logbay) evaluations(ctx context.Context) (so evaluations, err error) {
+	text, err := l.do(ctx, request{method: http.MethodGet, path: "/metrics"})
 	if err != nil {
 		return so, err
 	}
@@ -205,8 +206,9 @@ func (r *alertRun) evaluations(ctx context.Context) (so evaluations, err error) 
 		return so, err
 	}
 	delays := families["logbay_alert_evaluation_delay_seconds"].GetMetric()[0].GetHistogram()
+	so.delay = delays.GetSampleSum()
 	so.count, so.lag = delays.GetSampleCount(), families["logbay_alert_scheduler_lag_seconds"].GetMetric()[0].GetGauge().GetValue()
-	if failed := families["logbay_alert_evaluation_failures_total"].GetMetric()[0].GetCounter().GetValue(); failed > 0 || so.count == 0 {
+	if failed := families["logbay_alert_evaluation_failures_total"].GetMetric()[0].GetCounter().GetValue(); failed > 0 {
 		return so, fmt.Errorf("%w: of %d evaluations, %.0f failed", errVoid, so.count, failed)
 	}
 	for _, bucket := range delays.GetBucket() {

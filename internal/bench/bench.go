@@ -27,8 +27,15 @@ type Options struct {
 	Chart       string        `type:"path" placeholder:"FILE" help:"Draw each class's ratio to the peer in this SVG file."`
 	Settle      time.Duration `default:"75s" help:"How long a data folder must keep its size to count as settled. Under 75s, Logbay's still holds merged-away parts."`
 	UsersTime   time.Duration `default:"10s" help:"The least time for which the users search, for each span and system."`
+	Features    string        `placeholder:"TEXT" help:"In the width part, time only the features whose names hold this text."`
 	AlertRules  int           `default:"1000" placeholder:"N" help:"How many rules the alerts part has (${default})."`
 	AlertWindow time.Duration `default:"5m" help:"The window of those rules. They are evaluated five times in it."`
+
+	GrowthLines  int           `default:"100000000" placeholder:"N" help:"How many lines the growth part sends, over 7 days (${default}). They need about 60 bytes of disk each."`
+	GrowthMemory string        `default:"2GiB" placeholder:"SIZE" help:"Logbay's --memory in that part (${default}), or 0 for the machine's."`
+	GrowthWait   time.Duration `default:"4m" help:"The longest that it waits for merges before it searches."`
+	GrowthPasses int           `default:"20" placeholder:"N" help:"Over how many random hours it asks each class (${default})."`
+	IdleTime     time.Duration `default:"20s" help:"For how long an idle server's use of the processors is measured."`
 }
 
 // run is what a part works with.

@@ -19,7 +19,7 @@ import (
 // TestMain lets the test binary stand as the logbay executable, which saves building one.
 func TestMain(m *testing.M) {
 	engine.RunIfChild()
-	if len(os.Args) > 1 && os.Args[1] == "serve" {
+	if len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-") {
 		os.Exit(app.Main("test", os.Args[1:]))
 	}
 	os.Exit(m.Run())
@@ -40,10 +40,10 @@ func TestRunKeepAndReuse(t *testing.T) {
 	// The median range ends 201 s early, and lines are 8.64 s apart.
 	const everything = "| everything |  | 9,977 |"
 
-	report, kept := run(bench.Options{Shape: "services", Keep: true, Only: []string{"search", "disk", "width"}})
+	report, kept := run(bench.Options{Shape: "services", Keep: true, Only: []string{"search", "disk", "width"}, Features: "export"})
 	require.Len(t, kept, 1)
 	assert.Contains(t, report, "| lines a second |")
-	assert.Contains(t, report, "rows a second, over 2,500 rows |")
+	assert.Regexp(t, `export of an hour as CSV (\|  \| [\d.]+ \| [\d.]+ ){2}`, report)
 	assert.Contains(t, report, everything)
 
 	report, _ = run(bench.Options{Reuse: kept[0], Only: []string{"users"}})
@@ -74,4 +74,14 @@ func TestRunProtocols(t *testing.T) {
 	o := bench.Options{Logbay: executable, Dir: t.TempDir(), Shape: "services", Only: []string{"protocols"}}
 	require.NoError(t, bench.Run(t.Context(), o, &out, log.New(t.Output(), "", 0)))
 	assert.Regexp(t, "(?s)_bulk` \\| [1-9].*OTLP.*Loki, protobuf.*Loki, JSON", out.String())
+}
+
+func TestGrowth(t *testing.T) {
+	executable, err := os.Executable()
+	require.NoError(t, err)
+	var out strings.Builder
+	o := bench.Options{Logbay: executable, Dir: t.TempDir(), Only: []string{"growth"}, GrowthLines: 20_000, GrowthMemory: "2GiB", GrowthPasses: 1, GrowthWait: time.Minute}
+	require.NoError(t, bench.Run(t.Context(), o, &out, log.New(t.Output(), "", 0)))
+	assert.Contains(t, out.String(), "| lines | 2,000 | 20,000 |")
+	assert.Regexp(t, `newest rows of a 7-day search.* \| under 300 ms \| [1-9]`, out.String())
 }

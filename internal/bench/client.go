@@ -22,7 +22,10 @@ type client struct {
 }
 
 func newClient(base string) client {
-	return client{base, &http.Client{Transport: &http.Transport{DisableCompression: true, WriteBufferSize: 1 << 16, MaxIdleConnsPerHost: 4 * users}}}
+	return client{base, &http.Client{
+		Transport:     &http.Transport{DisableCompression: true, WriteBufferSize: 1 << 16, MaxIdleConnsPerHost: 4 * users},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
 }
 
 type request struct {
@@ -30,6 +33,8 @@ type request struct {
 	query               url.Values
 	contentType         string
 	body                io.Reader
+	// redirects says that the good answer is a 303, as that to a form is.
+	redirects bool
 }
 
 // do returns the whole answer, undecoded, so that a timing includes none of our parsing.
@@ -62,7 +67,7 @@ func (c client) open(ctx context.Context, r request) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	if res.StatusCode < http.StatusMultipleChoices {
+	if res.StatusCode < http.StatusMultipleChoices && !r.redirects || res.StatusCode == http.StatusSeeOther && r.redirects {
 		return res.Body, nil
 	}
 	defer res.Body.Close()
@@ -73,7 +78,7 @@ func (c client) open(ctx context.Context, r request) (io.ReadCloser, error) {
 	case res.StatusCode == http.StatusServiceUnavailable || res.StatusCode == http.StatusTooManyRequests:
 		return nil, fmt.Errorf("%s %s: %w: %s", r.method, r.path, errBusy, answer)
 	}
-	return nil, fmt.Errorf("%s %s: %s: %s", r.method, req.URL.RequestURI(), res.Status, bytes.TrimSpace(answer))
+	return nil, fmt.Errorf("%s %s: %s: %.1000s", r.method, req.URL.RequestURI(), res.Status, bytes.TrimSpace(answer))
 }
 
 // decode sends r, and reads its JSON answer into target. It returns how long the answer took.

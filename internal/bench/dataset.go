@@ -45,18 +45,23 @@ type dataset struct {
 // section is the part of the input file that makes one request.
 type section struct{ offset, length int64 }
 
+// newDataset makes the run's folder.
+func newDataset(o Options) (d dataset, err error) {
+	d = dataset{Shape: o.Shape, Lines: o.Lines, Seed: o.Seed, End: time.Now().UTC().Truncate(time.Second), Password: rand.Text()}
+	parent := cmp.Or(o.Dir, os.TempDir())
+	if err = os.MkdirAll(parent, 0o700); err == nil {
+		d.dir, err = os.MkdirTemp(parent, "logbay-bench-")
+	}
+	return d, err
+}
+
 // generateDataset writes all the lines to a new folder, so that making them is not timed.
 func generateDataset(ctx context.Context, o Options) (dataset, error) {
-	d := dataset{Shape: o.Shape, Lines: o.Lines, Seed: o.Seed, End: time.Now().UTC().Truncate(time.Second), Password: rand.Text()}
-	if d.Lines < minLines {
-		return d, fmt.Errorf("--lines must be at least %d, so that the last hour has ids to search for", minLines)
+	if o.Lines < minLines {
+		return dataset{}, fmt.Errorf("--lines must be at least %d, so that the last hour has ids to search for", minLines)
 	}
-	parent := cmp.Or(o.Dir, os.TempDir())
-	err := os.MkdirAll(parent, 0o700)
+	d, err := newDataset(o)
 	if err != nil {
-		return d, err
-	}
-	if d.dir, err = os.MkdirTemp(parent, "logbay-bench-"); err != nil {
 		return d, err
 	}
 	file, err := os.Create(filepath.Join(d.dir, inputFile))

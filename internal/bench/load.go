@@ -24,7 +24,12 @@ func (r *run) withTable(ctx context.Context, use func() error) (err error) {
 	if r.ours, err = startLogbay(ctx, r.Logbay, r.data); err != nil {
 		return err
 	}
-	defer r.ours.stop()
+	defer func() { r.ours.stop() }() // a part may start it anew
+	if r.Reuse != "" {
+		if err := r.ours.makeToken(ctx); err != nil {
+			return err
+		}
+	}
 	ours, err := r.load(ctx, r.ours, r.ours.server)
 	if err != nil {
 		return err

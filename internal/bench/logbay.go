@@ -24,11 +24,11 @@ type logbay struct {
 	session, ingestToken string
 }
 
-func startLogbay(ctx context.Context, executable string, data dataset) (*logbay, error) {
+func startLogbay(ctx context.Context, executable string, data dataset, flags ...string) (*logbay, error) {
 	s, err := launch{
 		name: "logbay", executable: executable, readyPath: "/readyz",
 		args: func(dataDir, address string) []string {
-			return []string{"serve", "--data", dataDir, "--listen", address, "--allow-destination", "127.0.0.1/32"}
+			return append([]string{"serve", "--data", dataDir, "--listen", address, "--allow-destination", "127.0.0.1/32"}, flags...)
 		},
 		env: []string{"LOGBAY_ADMIN_EMAIL=" + adminEmail, "LOGBAY_ADMIN_PASSWORD=" + data.Password},
 	}.start(ctx, data.dir)
@@ -50,17 +50,17 @@ func (l *logbay) signIn(ctx context.Context, email, password string) (err error)
 
 // post returns the token in the answer, if it has one.
 func (l *logbay) post(ctx context.Context, path string, fields any) (string, error) {
-	return l.call(ctx, http.MethodPost, path, fields)
+	var reply struct{ Token string }
+	err := l.exchange(ctx, http.MethodPost, path, fields, &reply)
+	return reply.Token, err
 }
 
-func (l *logbay) call(ctx context.Context, method, path string, fields any) (string, error) {
+func (l *logbay) exchange(ctx context.Context, method, path string, fields, reply any) error {
 	body, err := json.Marshal(fields)
-	if err != nil {
-		return "", err
+	if err == nil {
+		_, err = l.decode(ctx, request{method: method, path: path, token: l.session, contentType: "application/json", body: bytes.NewReader(body)}, reply)
 	}
-	var reply struct{ Token string }
-	_, err = l.decode(ctx, request{method: method, path: path, token: l.session, contentType: "application/json", body: bytes.NewReader(body)}, &reply)
-	return reply.Token, err
+	return err
 }
 
 // prepare makes the table as a newcomer would, with only a name and a team.

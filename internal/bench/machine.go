@@ -61,6 +61,16 @@ func processorTime(folder string) (used time.Duration) {
 	return used
 }
 
+// idleShare is how much of a core the server uses while nothing is asked of it.
+func (s *server) idleShare(ctx context.Context, length time.Duration) (float64, error) {
+	started, used := time.Now(), s.processorTime()
+	select {
+	case <-ctx.Done():
+	case <-time.After(length):
+	}
+	return (s.processorTime() - used).Seconds() / time.Since(started).Seconds(), ctx.Err()
+}
+
 // awaitRest returns once the server has ended its merges, which shows in its use of the processors.
 // Where that cannot be read, its folder must keep its size for settle.
 func (s *server) awaitRest(ctx context.Context, settle time.Duration) error {

@@ -21,8 +21,9 @@ func parts() []part {
 		{name: "ingest", measure: func(*run, context.Context) error { return nil }}, // loading the table measures it
 		{name: "search", measure: (*run).measureSearches},
 		{name: "disk", measure: (*run).measureDisk},
-		{name: "width", measure: (*run).measureExplorer},
+		{name: "width", measure: (*run).measureWidth},
 		{name: "users", measure: (*run).measureUsers},
+		{name: "growth", measure: (*run).measureGrowth, apart: true},
 		{name: "protocols", measure: (*run).measureProtocols, apart: true},
 		{name: "alerts", measure: (*run).measureAlerts, apart: true},
 	}

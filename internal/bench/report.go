@@ -62,6 +62,8 @@ func ratio(a, b float64) string { return fmt.Sprintf("%.2fx", a/b) }
 
 func milliseconds(seconds float64) string { return fmt.Sprintf("%.1f", 1000*seconds) }
 
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
 func hours(d time.Duration) string { return fmt.Sprintf("%.0f h", d.Hours()) }
 
 func mebibytes(n int64) string {

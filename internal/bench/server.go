@@ -55,9 +55,7 @@ func (l launch) start(ctx context.Context, dir string) (*server, error) {
 	s := &server{client: newClient("http://" + address), name: l.name, dataDir: filepath.Join(dir, l.name)}
 	running, interrupt := context.WithCancel(ctx)
 	cmd := exec.CommandContext(running, l.executable, l.args(s.dataDir, address)...)
-	// The caller's own Logbay settings could send the benchmark to a real database.
-	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "LOGBAY_") })
-	cmd.Env = slices.Concat(inherited, l.env)
+	cmd.Env = append(plainEnvironment(), l.env...)
 	cmd.Stdout, cmd.Stderr = logFile, logFile
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = stopWait
@@ -78,7 +76,7 @@ func (l launch) start(ctx context.Context, dir string) (*server, error) {
 		<-exited
 	}
 
-	err = poll(running, pollInterval, startWait, func() (bool, error) {
+	err = poll(running, pollInterval/10, startWait, func() (bool, error) {
 		_, err := s.do(running, request{method: http.MethodGet, path: l.readyPath})
 		return err == nil, nil
 	})
@@ -88,6 +86,11 @@ func (l launch) start(ctx context.Context, dir string) (*server, error) {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%s did not start; its log ends:\n%s", l.name, output[max(0, len(output)-2000):]))
 	}
 	return s, nil
+}
+
+// plainEnvironment leaves out the caller's own Logbay settings, which could send the benchmark to a real database.
+func plainEnvironment() []string {
+	return slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "LOGBAY_") })
 }
 
 // poll calls done until it says so or fails, or the limit passes.

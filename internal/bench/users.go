@@ -77,14 +77,14 @@ func (r *run) signUpUsers(ctx context.Context) ([]*logbay, error) {
 		if _, err := r.ours.post(ctx, "/api/v1/users", map[string]string{"email": email, "name": email, "password": password}); err != nil {
 			return nil, err
 		}
-		if _, err := r.ours.call(ctx, http.MethodPut, "/api/v1/teams/"+tableName+"/members/"+email, map[string]string{"role": "viewer"}); err != nil {
+		if err := r.ours.exchange(ctx, http.MethodPut, "/api/v1/teams/"+tableName+"/members/"+email, map[string]string{"role": "viewer"}, new(any)); err != nil {
 			return nil, err
 		}
 		if err := people[i].signIn(ctx, email, password); err != nil {
 			return nil, err
 		}
 	}
-	return people, r.ours.makeToken(ctx) // a reused folder's is not known
+	return people, nil
 }
 
 // pageList is an endless list of questions: one pass over the classes after another, each with its own range.

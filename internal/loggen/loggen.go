@@ -18,13 +18,16 @@ type Options struct {
 	End   time.Time
 }
 
+// TimeOf is the time of the line with that number, from 0. The line has it to the millisecond.
+func (o Options) TimeOf(line int) time.Time {
+	return o.End.Add(-time.Duration(float64(o.Span) * (1 - float64(line)/float64(o.Lines)))).UTC()
+}
+
 // write calls line for each line, with its time and the share of lines before it.
 func (o Options) write(w io.Writer, line func(w io.Writer, timestamp string, progress float64) error) error {
 	out := bufio.NewWriterSize(w, 1<<20)
 	for i := range o.Lines {
-		progress := float64(i) / float64(o.Lines)
-		at := o.End.Add(-time.Duration(float64(o.Span) * (1 - progress))).UTC()
-		if err := line(out, at.Format("2006-01-02T15:04:05.000Z"), progress); err != nil {
+		if err := line(out, o.TimeOf(i).Format("2006-01-02T15:04:05.000Z"), float64(i)/float64(o.Lines)); err != nil {
 			return err
 		}
 	}
