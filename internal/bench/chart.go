@@ -60,7 +60,7 @@ func (d *drawing) panel(level float64, span time.Duration, timings []timing) {
 		if power == 0 {
 			class = "level"
 		}
-		fmt.Fprintf(d, `<line class="%s" x1="%.0f" x2="%[2].0f" y1="%d" y2="%.0f"/>`+"\n", class, x, chartTop-4, bottom+2)
+		fmt.Fprintf(d, `<line class="%s" x1="%.0f" x2="%.0f" y1="%d" y2="%.0f"/>`+"\n", class, x, x, chartTop-4, bottom+2)
 		d.text(x, bottom+20, "middle", "soft", fmt.Sprintf("%gx", math.Pow(2, float64(power))))
 	}
 	for i, t := range timings {

@@ -94,3 +94,16 @@ func TestReportTakesGeometricMeansWithAggregationsApart(t *testing.T) {
 	assert.Contains(t, markdown(""), "| Search over 1 h | 20.0 |\n")
 	assert.NotContains(t, markdown(""), "Targets")
 }
+
+func TestChartDrawsBarsFromThePeersSpeed(t *testing.T) {
+	drawn := string(chart(dataset{Shape: "wide"}, []timing{
+		{class: class{name: "a<b"}, span: time.Hour, ours: time.Second, theirs: 4 * time.Second},
+		{class: class{name: "a<b"}, span: day, ours: 2 * time.Second, theirs: time.Second},
+	}))
+	for _, want := range []string{
+		`class="level" x1="315" x2="315"`, `class="ahead" x="315.0" y="76" width="60.0"`, ">4.0x<",
+		`class="level" x1="645" x2="645"`, `class="behind" x="615.0" y="76" width="30.0"`, ">0.50x<", ">a&lt;b<",
+	} {
+		assert.Contains(t, drawn, want)
+	}
+}
