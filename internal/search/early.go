@@ -63,7 +63,7 @@ func (s *Service) asked(ctx context.Context, who access.Principal, req Request) 
 // firstRows looks only near the start of the page, so that it takes little from the count. It may find nothing.
 func (s *Service) firstRows(ctx context.Context, who access.Principal, req Request) (Early, error) {
 	var page query.Page
-	return read(ctx, s, who, "first rows", req.Scope, func(r *reading) (err error) {
+	return read(ctx, s, who, "first rows", req.Scope, func(*reading) (err error) {
 		if page.Limit, err = checkLimit(req.Limit, 100); err == nil {
 			page.OldestFirst, err = parseOrder(req.Order)
 		}
