@@ -46,7 +46,10 @@ func follow(t testing.TB, lines, rounds int) (bay *apptest.Bay, c comparison) {
 		for _, search := range []struct {
 			text string
 			back time.Duration
-		}{{"host=payment-03", day}, {"host:payment-05 level:error", day}, {"host=payment-01 duration_ms>500", 6 * time.Hour}, {"host=payment-02 timeout", time.Hour}} {
+		}{
+			{"host=payment-03", day}, {"host:payment-05 level:error", day}, {"host=payment-01 duration_ms>500", 6 * time.Hour}, {"host=payment-02 timeout", time.Hour},
+			{`host=payment-04 message~"\d{4}"`, day}, {"host=payment-06 trace_id=*ab*", day},
+		} {
 			var times []time.Duration
 			var page apptest.Page
 			for range rounds {
@@ -73,7 +76,7 @@ func follow(t testing.TB, lines, rounds int) (bay *apptest.Bay, c comparison) {
 func TestAPoorOrderIsReplaced(t *testing.T) {
 	bay, c := follow(t, 80_000, 1)
 	assert.Equal(t, []string{"host", "timestamp"}, c.proposal.Change.OrderBy)
-	assert.Len(t, c.proposal.Gains, 4)
+	assert.Len(t, c.proposal.Gains, 6)
 	assert.Less(t, 3*c.rowsRead[1], c.rowsRead[0])
 	assert.Empty(t, adviceOn(t, bay).Proposals)
 }

@@ -18,8 +18,10 @@ import (
 const (
 	// SQL is the Kind of a query whose Text is SQL.
 	SQL = "sql"
-	// Tailing opens a live tail, and Following is each of its looks for new lines.
-	Tailing, Following = "tail", "follow"
+	// Tailing opens a live tail.
+	Tailing = "tail"
+	// Following is each of its looks for new lines.
+	Following = "follow"
 )
 
 // Ask says who wants to read what.

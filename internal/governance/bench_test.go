@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -19,8 +20,25 @@ import (
 
 var benchLines = flag.Int("lines", 200_000, "the lines of the benchmark's table") //nolint:gochecknoglobals // a flag
 
-// BenchmarkSearchBesideHeavySQL times one user's searches alone, and while another loops over heavy SQL on 1 and on 16 connections.
+// heavyCall is the nth request of a loop. No two are the same, so that no cache answers.
+type heavyCall func(n int64) (method, path, body string)
+
 func BenchmarkSearchBesideHeavySQL(b *testing.B) {
+	searchBeside(b, func(n int64) (method, path, body string) {
+		const sql = "SELECT host, uniqExact(replaceRegexpAll(message, '[0-9]+', '%d')) AS n FROM logs GROUP BY host ORDER BY n DESC LIMIT 10"
+		return http.MethodPost, "/sql", fmt.Sprintf(`{"from":"now-24h","sql":"`+sql+`"}`, n)
+	})
+}
+
+func BenchmarkSearchBesideHeavyAggregates(b *testing.B) {
+	searchBeside(b, func(n int64) (method, path, body string) {
+		values := url.Values{"from": {"now-24h"}, "by": {"host"}, "metric": {"uniq(message)"}, "q": {fmt.Sprintf(`NOT message~"\w+\d+\s\w{9}%d$"`, n)}}
+		return http.MethodGet, "/tables/logs/aggregate?" + values.Encode(), ""
+	})
+}
+
+// searchBeside times one user's searches alone, and while another loops over a heavy call on 1 and on 16 connections.
+func searchBeside(b *testing.B, heavy heavyCall) {
 	bay := apptest.New(b, func(cfg *app.Config) { cfg.QueryLogDays = 14 })
 	bay.Admin.CreateTable(b, "logs", nil)
 	bay.Load(b, "logs", loggen.Options{Lines: *benchLines, Seed: 1, Span: 23 * time.Hour, End: time.Now()})
@@ -46,33 +64,32 @@ func BenchmarkSearchBesideHeavySQL(b *testing.B) {
 	for b.Loop() {
 		alone := measure()
 		for _, connections := range []int{1, 16} {
-			stop := loopOverSQL(b, bob, connections)
+			stop := loopOver(b, heavy, bob, connections)
 			time.Sleep(time.Second)
 			beside, worst := measure(), 0.0
-			b.Logf("%d connections: %d statements of SQL answered", connections, stop())
+			b.Logf("%d connections: %d heavy calls answered", connections, stop())
 			for i, search := range searches {
 				worst = max(worst, float64(beside[i][0])/float64(alone[i][0]))
-				b.Logf("  %-16s median and P95: alone %v, beside SQL %v", search, alone[i], beside[i])
+				b.Logf("  %-16s median and P95: alone %v, beside them %v", search, alone[i], beside[i])
 			}
 			b.ReportMetric(worst, fmt.Sprintf("worst-slowdown/%d-connections", connections))
 		}
 	}
 }
 
-func loopOverSQL(b *testing.B, as apptest.Client, connections int) (stop func() (answered int64)) {
-	// No two are the same, so that no cache answers.
-	const heavy = `{"from":"now-24h","sql":"SELECT host, uniqExact(replaceRegexpAll(message, '[0-9]+', '%d')) AS n FROM logs GROUP BY host ORDER BY n DESC LIMIT 10"}`
+func loopOver(b *testing.B, heavy heavyCall, as apptest.Client, connections int) (stop func() (answered int64)) {
 	ctx, cancel := context.WithCancel(b.Context())
 	var loops sync.WaitGroup
 	var sent, answered atomic.Int64
 	for range connections {
 		loops.Go(func() {
 			for ctx.Err() == nil {
-				answer, err := as.Try(ctx, http.MethodPost, "/sql", strings.NewReader(fmt.Sprintf(heavy, sent.Add(1))))
+				method, path, body := heavy(sent.Add(1))
+				answer, err := as.Try(ctx, method, path, strings.NewReader(body))
 				if err == nil && answer.Status == http.StatusOK {
 					answered.Add(1)
 				} else if err == nil && answer.Status != http.StatusServiceUnavailable {
-					b.Errorf("the SQL was refused: %s", answer.Body)
+					b.Errorf("the heavy call was refused: %s", answer.Body)
 					return
 				}
 			}

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/logbay/logbay/internal/app"
 	"github.com/logbay/logbay/internal/app/apptest"
 	"github.com/logbay/logbay/internal/engine/enginetest"
 	"github.com/logbay/logbay/internal/governance"
@@ -40,7 +42,8 @@ func TestEachLimitIsNamedWithItsCure(t *testing.T) {
 	for i := range lines {
 		lines[i] = fmt.Sprintf(`{"msg":"request %d","path":"/%0600d"}`, i, i)
 	}
-	admin.Ingest(t, "web", append(lines, "a needle")...)
+	lines[len(lines)-1] = "a needle"
+	admin.Ingest(t, "web", lines...)
 
 	for _, c := range []struct {
 		subject string
@@ -114,11 +117,38 @@ func TestARunningQueryIsSeenAndStoppedByItsSenderOrAnAdministrator(t *testing.T)
 	assert.Equal(t, 1, strings.Count(bay.Admin.Call(t, http.MethodGet, "/audit", nil).Body, `"action":"query.stop"`))
 }
 
+func TestByDefaultACrowdIsServedAndLogged(t *testing.T) {
+	bay := apptest.New(t, apptest.LogQueries, func(cfg *app.Config) { cfg.QueryLogPause = 50 * time.Millisecond })
+	bay.Admin.CreateTable(t, "web", nil)
+	bay.Admin.Ingest(t, "web", "hello")
+	var crowd sync.WaitGroup
+	for range 200 {
+		crowd.Go(func() {
+			answer, err := bay.Admin.Try(t.Context(), http.MethodGet, "/tables/web/search?cache=false&histogram=false", nil)
+			assert.NoError(t, err)
+			assert.Equal(t, http.StatusOK, answer.Status, answer.Body)
+		})
+	}
+	crowd.Wait()
+	require.EventuallyWithT(t, func(c *assert.CollectT) {
+		var page apptest.Page
+		bay.Admin.Get(t, "_queries", "search", "q", "table=web outcome=ok").Decode(t, &page)
+		assert.Equal(c, 200, page.Total)
+	}, time.Minute, 50*time.Millisecond)
+}
+
 func TestTheLogLeadsToABlock(t *testing.T) {
 	bay := apptest.New(t, apptest.LogQueries)
 	admin, ann := bay.Admin, bay.Member(t, "ann@example.com", apptest.Team, "owner")
 	admin.CreateTable(t, "web", nil)
 	admin.Ingest(t, "web", `{"msg":"hello","status":500}`)
+	records := bay.Records(t)
+	batches := func(which string) (n int64) {
+		assert.NoError(t, records.Read(t.Context()).Table("batches").Where(which).Count(&n).Error)
+		return n
+	}
+	// A sender is answered before its batch is closed, and what is read until then cannot be reused.
+	require.Eventually(t, func() bool { return batches("open = 1") == 0 }, time.Minute, time.Millisecond)
 	const forged = `"{\"user\":\"bob@example.com\"}"`
 	for _, text := range []string{"status=500", "status=500", "status=404", forged} {
 		ann.Get(t, "web", "aggregate", "q", text, "from", "now-1h").Want(t, http.StatusOK)
@@ -140,8 +170,10 @@ func TestTheLogLeadsToABlock(t *testing.T) {
 
 	admin.Call(t, http.MethodPut, "/query-blocks/"+cost.Fingerprint, object{"message": " "}).Want(t, http.StatusBadRequest)
 	admin.Call(t, http.MethodPut, "/query-blocks/"+cost.Fingerprint, object{"message": "Use the board.\x1b"}).Want(t, http.StatusOK)
+	ann.Search(t, "web", "goodbye")
 	bay.Restart(t)
 	admin, ann.URL = bay.Admin, bay.URL
+	assert.Equal(t, 1, admin.Search(t, "_queries", "goodbye").Total, "a stop writes what is waiting")
 	assert.Contains(t, ann.Get(t, "web", "aggregate", "q", "status=200").Want(t, http.StatusUnprocessableEntity).Body, `: Use the board."`)
 	ann.Get(t, "web", "aggregate", "q", "status>200").Want(t, http.StatusOK)
 	admin.Call(t, http.MethodDelete, "/query-blocks/"+cost.Fingerprint, nil).Want(t, http.StatusNoContent)
@@ -154,11 +186,7 @@ func TestTheLogLeadsToABlock(t *testing.T) {
 	assert.NotContains(t, admin.Call(t, http.MethodGet, "/teams", nil).Body, "(server)")
 
 	require.NoError(t, bay.QueryLog.Flush(t.Context()))
-	batches := func() (n int64) {
-		require.NoError(t, bay.Records(t).Read(t.Context()).Table("batches").Count(&n).Error)
-		return n
-	}
-	before := batches()
+	before := batches("lines > 0")
 	require.NoError(t, bay.QueryLog.Flush(t.Context()))
-	assert.Equal(t, before, batches(), "writing the log leaves nothing to write")
+	assert.Equal(t, before, batches("lines > 0"), "writing the log leaves nothing to write")
 }

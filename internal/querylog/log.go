@@ -67,17 +67,19 @@ func (l *Log) Start(ctx context.Context) (stop func(), err error) {
 	running, cancel := context.WithCancel(context.Background())
 	var writer sync.WaitGroup
 	writer.Go(func() {
-		for again := false; running.Err() == nil; again = l.flushOrReport() {
-			l.await(running, again)
+		for again := false; l.await(running, again); {
+			again = l.flushOrReport()
 		}
 	})
 	return func() {
 		cancel()
 		writer.Wait()
+		l.flushOrReport()
 	}, nil
 }
 
-func (l *Log) await(ctx context.Context, again bool) {
+// await reports whether it is time to write, or else to stop. After a failure, records may be waiting that will give no signal.
+func (l *Log) await(ctx context.Context, again bool) bool {
 	filling := l.backlog.Filling
 	if again {
 		filling = nil
@@ -92,17 +94,18 @@ func (l *Log) await(ctx context.Context, again bool) {
 	case <-filling:
 	case <-time.After(l.cfg.Pause):
 	}
+	return ctx.Err() == nil
 }
 
-func (l *Log) flushOrReport() (again bool) {
+func (l *Log) flushOrReport() (failed bool) {
 	const patience = 10 * time.Second
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	err := l.Flush(ctx)
-	if again = fault.Is(err, fault.Busy); err != nil && !again { // an engine that is away says so itself
+	if err != nil && !fault.Is(err, fault.Busy) { // an engine that is away says so itself
 		l.cfg.Log.Error("some queries are missing from the query log", "err", err)
 	}
-	return again
+	return err != nil
 }
 
 // Flush writes the records of the queries that have ended.
