@@ -106,6 +106,7 @@ func plantWorld(t *testing.T) *world {
 	w.plantChannels(t)
 	w.plantErasure(t, bay)
 	w.plantAlerts(t)
+	w.plantBoards()
 	w.plantRejectedLine()
 	w.plantKafka(t)
 	w.plantDroppedTablesAndQuotas()

@@ -36,6 +36,7 @@ type Config struct {
 	QueryTime    time.Duration `default:"60s" placeholder:"DURATION" help:"The longest that one query may run (${default})."`
 	QueryMemory  Bytes         `default:"2GiB" placeholder:"SIZE" help:"The most memory that one query may use (${default})."`
 	CacheMemory  Bytes         `default:"128MiB" placeholder:"SIZE" help:"The memory for answers that may be asked for again; 0 turns the cache off (${default})."`
+	WarmBudget   time.Duration `default:"6s" placeholder:"DURATION" help:"How much of each minute may go to computing boards ahead; 0 turns that off (${default})."`
 	IngestMemory Bytes         `default:"128MiB" placeholder:"SIZE" help:"The log lines that may be in flight before senders get 503 (${default})."`
 	MinFreeDisk  Bytes         `default:"1GiB" placeholder:"SIZE" help:"The free space on the disk for logs below which senders get 503 (${default})."`
 

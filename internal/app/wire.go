@@ -75,7 +75,7 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 		return portal, err
 	}
 	use.Alerts = s.wireAlerts(reading, use, node, metrics)
-	use.Boards = dashboards.New(dashboards.Config{Meta: meta, Access: control, Search: use.Search, Now: now})
+	use.Boards = dashboards.New(dashboards.Config{Meta: meta, Access: control, Search: use.Search, WarmBudget: s.cfg.WarmBudget, Now: now})
 	use.Retention = retention.New(retention.Config{
 		Meta: meta, Access: control, Catalog: stored, Gateway: gate, QueryLog: s.QueryLog, Cost: use.Cost, Secret: []byte(secret), Now: now,
 		Forget: []func(context.Context, int64) error{monitor.ForgetText, use.Alerts.ForgetLines, cache.Forget},
@@ -88,6 +88,9 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	}
 	s.jobs = newJobs(meta, stored, use, node, s.cfg)
 	s.jobs.all = append(s.jobs.all, job{"follow the ledger for the cache", time.Minute, cache.Follow})
+	if cache != nil {
+		s.jobs.all = append(s.jobs.all, job{"warm boards", dashboards.WarmEvery, use.Boards.Warm})
+	}
 	s.onStop(s.jobs.start())
 
 	metrics.MustRegister(use.Channels.Collectors()...)

@@ -2,6 +2,8 @@ package dashboards
 
 import (
 	"context"
+	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -96,13 +98,33 @@ func NotFound() error {
 	return fault.New(fault.NotFound, "There is no such board. It may have been deleted, or belong to a team that you are not in.")
 }
 
+// Path is the address of the board's page.
+func (b Board) Path() string {
+	if b.ID == 0 {
+		return "/tables/" + url.PathEscape(b.Table) + "/board"
+	}
+	return fmt.Sprint("/boards/", b.ID)
+}
+
 // Panel finds one by its id.
 func (s Spec) Panel(id string) (models.Panel, error) {
-	at := slices.IndexFunc(s.Panels, func(panel models.Panel) bool { return panel.ID == id })
-	if at < 0 {
-		return models.Panel{}, fault.New(fault.NotFound, "The board has no panel %.40q. Someone may have removed it.", id)
+	at, err := s.placeOf(id)
+	if err != nil {
+		return models.Panel{}, err
 	}
 	return s.Panels[at], nil
+}
+
+func (s Spec) placeOf(id string) (int, error) {
+	at := slices.IndexFunc(s.Panels, func(panel models.Panel) bool { return panel.ID == id })
+	if at < 0 {
+		return at, noPanel(id)
+	}
+	return at, nil
+}
+
+func noPanel(id string) error {
+	return fault.New(fault.NotFound, "The board has no panel %.40q. Someone may have removed it.", id)
 }
 
 // Tables are those that the board names, in order.

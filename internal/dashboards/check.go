@@ -53,6 +53,8 @@ func Check(spec Spec, now time.Time) error {
 		mistake := CheckPanel(panel, now)
 		switch {
 		case mistake != nil:
+		case len(panel.ID) > 64 || strings.Trim(strings.ToLower(panel.ID), "abcdefghijklmnopqrstuvwxyz0123456789_-") != "":
+			mistake = fault.InField("id", "An id has up to 64 letters, digits, hyphens and underscores.")
 		case panel.ID != "" && slices.ContainsFunc(spec.Panels[:i], func(other models.Panel) bool { return other.ID == panel.ID }):
 			mistake = fault.InField("id", "Another panel has the id %q.", panel.ID)
 		default:

@@ -25,6 +25,8 @@ const (
 	MaxLines, MaxColumns = 500, 50
 	// MaxHeight is in rows of the grid.
 	MaxHeight = 100
+	// MaxMarkdownBytes bounds a panel of text.
+	MaxMarkdownBytes = 32 << 10
 
 	maxRow = 20_000
 )
@@ -39,8 +41,8 @@ func CheckPanel(p models.Panel, now time.Time) error {
 		return fault.InField("display", "A %s panel has only one display. Leave the key out.", p.Kind)
 	case p.Display != "" && !slices.Contains(displays, p.Display):
 		return fault.InField("display", "A %s panel is displayed as %s.", p.Kind, oneOf(displays))
-	case len(p.ID) > 64 || strings.Trim(strings.ToLower(p.ID), "abcdefghijklmnopqrstuvwxyz0123456789_-") != "":
-		return fault.InField("id", "An id has up to 64 letters, digits, hyphens and underscores.")
+	case len(p.Markdown) > MaxMarkdownBytes:
+		return fault.InField("markdown", "A panel holds up to %d KiB of Markdown.", MaxMarkdownBytes>>10)
 	case !slices.Contains([]string{"", "none", "percent"}, p.Stack):
 		return fault.InField("stack", "The stack must be none or percent, or be left out.")
 	case p.From == "" && p.To != "":

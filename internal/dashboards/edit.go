@@ -116,3 +116,6 @@ func (s *Service) Delete(ctx context.Context, who access.Principal, id int64) er
 		return audit.Event{By: who, TeamID: record.TeamID, Action: "board.delete", Target: record.Name}.Record(tx)
 	})
 }
+
+// Check is the package's Check, at the present time.
+func (s *Service) Check(spec Spec) error { return Check(spec, s.cfg.Now()) }

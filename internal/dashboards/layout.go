@@ -68,7 +68,7 @@ func usualSize(panel models.Panel) models.Place {
 	switch {
 	case panel.Kind == models.TablePanel:
 		return models.Place{W: models.GridColumns, H: 14}
-	case displayOf(panel) == models.AsNumbers && len(panel.Splits) == 0:
+	case DisplayOf(panel) == models.AsNumbers && len(panel.Splits) == 0:
 		return models.Place{W: 12 * min(max(1, (len(panel.Metrics)+1)/2), 2), H: 5}
 	}
 	return models.Place{W: models.GridColumns / 2, H: 11}
@@ -96,7 +96,8 @@ func below(place models.Place, placed []models.Place) models.Place {
 	}
 }
 
-func displayOf(panel models.Panel) models.Display {
+// DisplayOf is a panel's display, or its kind's default one.
+func DisplayOf(panel models.Panel) models.Display {
 	if displays := panel.Kind.Displays(); len(displays) > 0 {
 		return cmp.Or(panel.Display, displays[0])
 	}

@@ -4,6 +4,7 @@
 package dashboards
 
 import (
+	"sync"
 	"time"
 
 	"github.com/logbay/logbay/internal/access"
@@ -16,12 +17,19 @@ type Config struct {
 	Meta   *metadb.DB
 	Access *access.Control
 	Search *search.Service
-	Now    func() time.Time
+	// WarmBudget is how long each pass of Warm may read for.
+	WarmBudget time.Duration
+	Now        func() time.Time
 }
 
 // Service holds the package's use cases.
 type Service struct {
 	cfg Config
+
+	// warming guards when each view was last warmed, and what is left of the budget.
+	warming sync.Mutex
+	warmed  map[visit]time.Time
+	credit  time.Duration
 }
 
 // New returns a Service.

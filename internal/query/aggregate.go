@@ -19,6 +19,7 @@ type Aggregation struct {
 	Grid    *Grid
 	// Limit keeps the groups with the largest first metric. With 0 they are all kept, in no order.
 	Limit int
+	Rank  Rank
 }
 
 // Group is one row of an Aggregation.
@@ -69,7 +70,7 @@ func (a Aggregation) statement(keys, metrics []string, from string, kinds [][]re
 	if len(keys) > 0 {
 		sql += " GROUP BY " + strings.Join(groupBy, ", ")
 		if a.Limit > 0 {
-			sql += fmt.Sprintf(" ORDER BY o%d DESC, %s LIMIT %d", len(keys), strings.Join(groupBy, ", "), a.Limit)
+			sql += a.limitSQL(fmt.Sprint("o", len(keys)), groupBy, kinds)
 		}
 	} else if len(a.By) > 0 {
 		sql += " HAVING count() > 0" // by fields that no line has, no lines still make no group

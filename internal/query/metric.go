@@ -17,6 +17,10 @@ type Metric struct {
 	level float64
 	// Field is unset for count.
 	Field syntax.Field
+	// only is set by Selection.Only, and levels and place by Fuse.
+	only   syntax.Field
+	levels string
+	place  int
 }
 
 const (
@@ -70,6 +74,7 @@ func directly(function, parameters, arguments string) string {
 // sql is the metric as a Nullable(Float64). It gives the same answer however the work was shared among threads.
 func (m Metric) sql(in *inputs, call aggregator) string {
 	var sql, number string
+	call = call.where(in, m.only)
 	if m.NeedsNumbers() {
 		number = in.number(m.Field)
 	}
@@ -79,7 +84,11 @@ func (m Metric) sql(in *inputs, call aggregator) string {
 	case uniq:
 		sql = strings.Join(append(in.distinct(m.Field, call), "0"), " + ")
 	case percentile:
-		sql = call("quantileExactWeighted", "("+strconv.FormatFloat(m.level, 'f', -1, 64)+")", number+", 1")
+		if m.levels == "" {
+			sql = call("quantileExactWeighted", "("+m.levelText()+")", number+", 1")
+		} else {
+			sql = "ifNotFinite(" + call("quantilesExactWeighted", "("+m.levels+")", number+", 1") + "[" + strconv.Itoa(m.place) + "], NULL)"
+		}
 	case "sum":
 		sql = "ifNull(" + call("sumKahan", "", number) + ", 0)"
 	case "avg":
@@ -89,6 +98,8 @@ func (m Metric) sql(in *inputs, call aggregator) string {
 	}
 	return "toNullable(toFloat64(" + sql + "))"
 }
+
+func (m Metric) levelText() string { return strconv.FormatFloat(m.level, 'f', -1, 64) }
 
 // finite is nil for a metric's value that is no number.
 func finite(value *float64) *float64 {

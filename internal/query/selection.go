@@ -55,6 +55,8 @@ type branch struct {
 	guard     guard
 	// injected is what the server adds, and condition what the caller asks for.
 	injected, condition string
+	// derived holds the fields that the selection has computed.
+	derived map[string][]catalog.Source
 }
 
 // matchesNone reports that no line can match.

@@ -12,6 +12,9 @@ import (
 
 // sources are the places in which the branch keeps those of a field's values that the caller may see.
 func (b branch) sources(field syntax.Field) (shown []catalog.Source) {
+	if field.Scope == derivedScope {
+		return slices.Clone(b.derived[field.Name])
+	}
 	for _, source := range b.unguarded(field) {
 		if source, ok := b.guard.source(source); ok {
 			shown = append(shown, source)

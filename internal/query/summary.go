@@ -86,7 +86,7 @@ func (g Staged) Finish(summary Summary, rest ...catalog.Range) Statement[Group] 
 		logdb.Quote(summary.encoded), logdb.Quote(summary.sqlType), groupBy(g.keys))
 	switch {
 	case len(g.keys) > 0 && g.aggregation.Limit > 0:
-		sql += fmt.Sprintf(" ORDER BY o0 DESC, %s LIMIT %d", strings.Join(g.keys, ", "), g.aggregation.Limit)
+		sql += g.aggregation.limitSQL("o0", g.keys, g.kinds)
 	case len(g.keys) == 0 && len(g.aggregation.By) > 0:
 		sql += " HAVING countMerge(s0) > 0"
 	case len(g.keys) == 0:
