@@ -12,10 +12,10 @@ GOLANGCI_VERSION := v2.15.0
 GOLANGCI_LINT := bin/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 NPM_TOOLS := node_modules/.package-lock.json
 
-.PHONY: help run build install test lint generate fuzz bench
+.PHONY: help run build install test lint generate fuzz bench screenshots
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: build ## Build, then serve on 127.0.0.1:8080 with data in ./data (ARGS adds flags)
 	@exec bin/logbay serve $(ARGS)
@@ -48,6 +48,9 @@ fuzz: ## Run each fuzz test for FUZZTIME
 
 bench: build ## Measure ingest, search and disk (LINES, SEED, ARGS; PEER_BIN compares with VictoriaLogs)
 	go run ./cmd/bench --logbay bin/logbay $(if $(PEER_BIN),--peer "$(PEER_BIN)") $(if $(LINES),--lines $(LINES)) $(if $(SEED),--seed $(SEED)) $(ARGS)
+
+screenshots: ## Renew the README's pictures; needs chromium
+	CI=true go test -count=1 ./e2e -run TestTheREADMEsPictures -screenshots "$(abspath docs/img)"
 
 $(GOLANGCI_LINT):
 	GOBIN="$(abspath $(@D))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

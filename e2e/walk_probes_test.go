@@ -20,7 +20,6 @@ func probesByRoute() map[string][]probe {
 	for _, more := range []map[string][]probe{
 		flowProbes(), kafkaProbes(),
 		syslogProbes(), queryProbes(),
-		syslogProbes(),
 		boardProbes(),
 		protocolProbes(),
 		entranceProbes(), userProbes(), teamProbes(), tableProbes(), pipelineProbes(), readProbes(), lifecycleProbes(),

@@ -96,7 +96,7 @@ func functionChoices(chosen string) []string {
 func (a Aggregate) suggestedNames(onlyNumbers bool) (names []string) {
 	for _, inMap := range []bool{false, true} {
 		for _, field := range a.Fields {
-			fits := !onlyNumbers || slices.Contains(field.Types, record.Number.TypeName())
+			fits := !onlyNumbers || field.HoldsNumbers()
 			if fits && (field.Storage == "map") == inMap && field.Name != record.Timestamp && len(names) < mostSuggestedNames {
 				names = append(names, fieldParameter(field.Name))
 			}

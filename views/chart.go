@@ -16,7 +16,11 @@ type Chart struct {
 	Buckets  []ChartBucket
 	Series   []ChartSeries
 	// Stacked draws bars, each series upon those before it. Otherwise each is a line.
-	Stacked    bool
+	Stacked bool
+	// Areas fills below each line, and stands in place of stacked bars. SideBySide draws bars that are not stacked.
+	Areas, SideBySide bool
+	// Unit is that of the axis.
+	Unit       Unit
 	Thresholds []ChartThreshold
 	Spans      []ChartSpan
 	// Links are more attributes for each link.
@@ -41,6 +45,9 @@ type ChartSeries struct {
 	URL string
 	// Parameters are added to the query of a bucket's URL for a click on this series.
 	Parameters string
+	Unit       Unit
+	// Earlier is for a period that the others are compared with. It is a dashed line, whatever they are.
+	Earlier bool
 }
 
 // ChartGrey is the Colour for a series that is not to stand out.
@@ -63,4 +70,10 @@ const chartColours = 10
 
 func (c Chart) colour(series int) string {
 	return cmp.Or(c.Series[series].Colour, "chart-colour-"+strconv.Itoa(series%chartColours))
+}
+
+func (c Chart) stacks(series int) bool { return c.Stacked && !c.Series[series].Earlier }
+
+func (c Chart) hasBars(series int) bool {
+	return (c.Stacked && !c.Areas || c.SideBySide) && !c.Series[series].Earlier
 }

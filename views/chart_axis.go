@@ -38,13 +38,13 @@ func (a valueAxis) y(value float64) float64 {
 	return 100 * (a.top - min(max(value, a.bottom), a.top)) / (a.top - a.bottom)
 }
 
-func (a valueAxis) ticks() []axisTick {
+func (a valueAxis) ticks(unit Unit) []axisTick {
 	const leastApart = 12
 	ticks := []axisTick{{at: a.y(0), label: "0"}}
 	for _, end := range []float64{a.top, a.bottom} {
 		for _, value := range []float64{end / 2, end} {
 			if math.Abs(a.y(value)-a.y(0)) >= leastApart {
-				ticks = append(ticks, axisTick{at: a.y(value), label: shortNumber(value, 3)})
+				ticks = append(ticks, axisTick{at: a.y(value), label: unit.format(value, true)})
 			}
 		}
 	}

@@ -39,9 +39,11 @@ func (c Chart) layOut() chartPlot {
 			if *value < 0 {
 				stack = &below[b]
 			}
-			if c.Stacked {
+			if c.stacks(s) {
 				m = chartMark{*stack, *stack + *value}
 				*stack = m.tip
+			} else if c.hasBars(s) {
+				m.base = 0
 			}
 			p.marks[s][b], reached = &m, append(reached, m.tip)
 		}
@@ -71,9 +73,13 @@ func (p chartPlot) path(series int) string {
 	}
 	for b, m := range p.marks[series] {
 		x, width := p.across(p.Buckets[b].Start, p.Buckets[b].End)
+		if p.SideBySide && p.hasBars(series) {
+			width /= float64(p.barsInBucket())
+			x += float64(series) * width
+		}
 		switch {
-		case m == nil || p.Stacked && m.tip == m.base:
-		case p.Stacked:
+		case m == nil || p.hasBars(series) && m.tip == m.base:
+		case p.hasBars(series):
 			add("M", x+0.07*width, p.axis.y(m.base))
 			add("V", p.axis.y(m.tip))
 			add("h", 0.86*width)
@@ -83,6 +89,28 @@ func (p chartPlot) path(series int) string {
 			add("L", x+width/2, p.axis.y(m.tip))
 		default:
 			add("M", x+width/2, p.axis.y(m.tip))
+		}
+	}
+	return path.String()
+}
+
+func (p chartPlot) barsInBucket() int {
+	return len(those(p.Series, func(series ChartSeries) bool { return !series.Earlier }))
+}
+
+// area fills between each unbroken run of a series' points and what they stand on.
+func (p chartPlot) area(series int) string {
+	var path strings.Builder
+	var tips, bases []string
+	for b, m := range append(slices.Clip(p.marks[series]), nil) {
+		if m != nil {
+			x, width := p.across(p.Buckets[b].Start, p.Buckets[b].End)
+			point := func(value float64) string { return fmt.Sprintf("%.2f %.2f", x+width/2, p.axis.y(value)) }
+			tips, bases = append(tips, point(m.tip)), append(bases, point(map[bool]float64{true: m.base}[p.Stacked]))
+		} else if tips != nil {
+			slices.Reverse(bases)
+			path.WriteString("M" + strings.Join(append(tips, bases...), "L") + "z")
+			tips, bases = nil, nil
 		}
 	}
 	return path.String()
@@ -106,7 +134,7 @@ func (p chartPlot) readings(bucket int) (words, data string, err error) {
 	readings := make([][]any, len(p.Series))
 	for s, series := range p.Series {
 		if m := p.marks[s][bucket]; m != nil {
-			text := plainNumber(*series.Values[bucket])
+			text := series.Unit.format(*series.Values[bucket], false)
 			phrases = append(phrases, series.Name+" "+text)
 			readings[s] = []any{text, roundTo(p.axis.y(m.base), 4), roundTo(p.axis.y(m.tip), 4)}
 		}

@@ -48,7 +48,7 @@ func TestAChartsAxisIsRoundAtAnyMagnitude(t *testing.T) {
 		2_300_000: "0 1.2M 2.4M", -70: "0 -40 -80", math.MaxFloat64: "0 5e+299 1e+300",
 	} {
 		var labels []string
-		for _, tick := range newValueAxis([]float64{value}).ticks() {
+		for _, tick := range newValueAxis([]float64{value}).ticks("") {
 			labels = append(labels, tick.label)
 		}
 		assert.Equal(t, want, strings.Join(labels, " "), value)

@@ -143,14 +143,7 @@ func (e RuleEditor) unfolds(keys []string) bool {
 
 // alertURL is the editor for a rule on this search, with the first metric and the groups of its aggregate.
 func (s Search) alertURL() string {
-	text := s.Request.Query
-	var domains []syntax.Node
-	for _, domain := range s.Request.Domains {
-		domains = append(domains, syntax.Having(record.Domain, record.Value{Kind: record.String, Text: domain}))
-	}
-	if len(domains) > 0 {
-		text = syntax.Refine(text, syntax.Print(syntax.AnyOf(domains...)))
-	}
+	text := s.wholeQuery()
 	parameters := url.Values{"table": those(s.Request.Tables, func(name string) bool { return name != search.AllTables })}
 	name, _ := cutText(strings.Join(strings.Fields(cmp.Or(text, s.Request.Table)), " "), 80)
 	setPresent(parameters, map[string]string{"table": s.Request.Table, "query": text, "name": name})
@@ -168,4 +161,17 @@ func (e RuleEditor) channelsKey() string {
 		key += " " + channel.Name
 	}
 	return key
+}
+
+// wholeQuery takes in the chosen domains.
+func (s Search) wholeQuery() string {
+	text := s.Request.Query
+	var domains []syntax.Node
+	for _, domain := range s.Request.Domains {
+		domains = append(domains, syntax.Having(record.Domain, record.Value{Kind: record.String, Text: domain}))
+	}
+	if len(domains) > 0 {
+		text = syntax.Refine(text, syntax.Print(syntax.AnyOf(domains...)))
+	}
+	return text
 }

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"slices"
@@ -21,6 +22,8 @@ type Search struct {
 	Request search.Request
 	// Options are the address's other parameters, which say how the lines are shown. They pass from one search to the next.
 	Options url.Values
+	// Path is set where another page shares the time picker. Its links then lead there.
+	Path string
 	// Zone is the one in which times are shown.
 	Zone *time.Location
 	Now  time.Time
@@ -68,7 +71,7 @@ func (s Search) URL() string { return s.address(s.parameters()) }
 func (s Search) address(parameters url.Values) string {
 	// Colons are legal here, and times are easier to read with them.
 	query := strings.ReplaceAll(parameters.Encode(), "%3A", ":")
-	return strings.TrimSuffix(SearchURL(s.Request.Table)+"?"+query, "?")
+	return strings.TrimSuffix(cmp.Or(s.Path, SearchURL(s.Request.Table))+"?"+query, "?")
 }
 
 func (s Search) parameters() url.Values {

@@ -14,5 +14,20 @@ func boardRoutes() []Route {
 		{get, api + "/tables/:table/dashboard", (*h).GetBoard, signedIn},
 		{get, api + "/tables/:table/dashboard/data", (*h).BoardData, signedIn},
 		{get, api + "/tables/:table/dashboard/values", (*h).BoardValues, signedIn},
+
+		{get, "/boards", (*h).BoardsPage, signedIn},
+		{post, "/boards", (*h).SubmitBoard, signedIn},
+		{get, "/boards/:board", (*h).BoardPage, signedIn},
+		{get, "/boards/:board/panel", (*h).PanelEditorPage, signedIn},
+		{post, "/boards/:board/panel", (*h).SubmitPanel, signedIn},
+		{get, "/boards/:board/settings", (*h).BoardSettingsPage, signedIn},
+		{post, "/boards/:board/settings", (*h).SubmitBoardSettings, signedIn},
+		{post, "/boards/:board/view", (*h).SubmitBoardView, signedIn},
+		{post, "/boards/:board/delete", (*h).SubmitDeleteBoard, signedIn},
+		{get, "/boards/:board/copy", (*h).CopyBoardPage, signedIn},
+		{post, "/boards/:board/copy", (*h).CopyBoardPage, signedIn},
+		{get, "/tables/:table/board", (*h).BoardPage, signedIn},
+		{get, "/tables/:table/board/copy", (*h).CopyBoardPage, signedIn},
+		{post, "/tables/:table/board/copy", (*h).CopyBoardPage, signedIn},
 	}
 }

@@ -82,7 +82,7 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	})
 	use.Tables = tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Sharing: use.Sharing, Now: now})
 	use.Parsing = parsing.New(parsing.Config{Access: control, Catalog: stored, Search: use.Search, Presets: use.Ingest.Presets(), Now: now})
-	use.Manifest = manifest.New(manifest.Config{Access: control, Alerts: use.Alerts, Channels: use.Channels, Tables: use.Tables, Parsing: use.Parsing, Sharing: use.Sharing, Cost: use.Cost})
+	use.Manifest = manifest.New(manifest.Config{Access: control, Boards: use.Boards, Alerts: use.Alerts, Channels: use.Channels, Tables: use.Tables, Parsing: use.Parsing, Sharing: use.Sharing, Cost: use.Cost})
 	if use.Syslog, err = s.wireSyslog(ctx, meta, control, use.Ingest, secret); err != nil {
 		return portal, err
 	}

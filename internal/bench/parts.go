@@ -20,6 +20,7 @@ func parts() []part {
 	return []part{
 		{name: "ingest", measure: func(*run, context.Context) error { return nil }}, // loading the table measures it
 		{name: "search", measure: (*run).measureSearches},
+		{name: "board", measure: (*run).measureBoard},
 		{name: "disk", measure: (*run).measureDisk},
 		{name: "width", measure: (*run).measureWidth},
 		{name: "users", measure: (*run).measureUsers},

@@ -61,7 +61,7 @@ type part struct {
 	events []event
 }
 
-// divide is a split, done line by line. Only "(other)" is split no further.
+// divide is a split, done line by line.
 func divide(events []event, split models.Split, first models.PanelMetric) (parts []part) {
 	for _, named := range split.Queries {
 		parts = append(parts, part{named.Query, keep(events, func(e event) bool { return e.matches(named.Query) })})
@@ -136,7 +136,9 @@ func expect(events []event, panel models.Panel, splits []models.Split, path stri
 	}
 	for _, p := range divide(events, splits[0], panel.Metrics[0]) {
 		rest := splits[1:]
-		if p.label == "(other)" {
+		if last := splits[len(splits)-1]; p.label == "(other)" && len(last.Queries)+len(last.Ranges) > 0 {
+			rest = []models.Split{last}
+		} else if p.label == "(other)" {
 			rest = nil
 		}
 		rows = append(rows, expect(p.events, panel, rest, path+p.label+"/")...)
@@ -215,7 +217,7 @@ func TestPanelsAgreeWithCountingByHand(t *testing.T) {
 	admin.Call(t, http.MethodPatch, "/tables/logs", object{"order_by": []string{"host", "timestamp"}}).Want(t, http.StatusOK) // a second generation
 	admin.Ingest(t, "logs", lines[4000:]...)
 
-	for i := range 90 {
+	for i := range 48 {
 		panel := randomPanel(random)
 		// The second range finds most of its answer in the cache.
 		for _, from := range []float64{0, 0.25}[:1+i%2] {

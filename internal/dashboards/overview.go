@@ -65,7 +65,7 @@ func (s *Service) BareOverview(ctx context.Context, who access.Principal, table 
 func overviewIDs(fields []search.Facet) []string {
 	tiles, charts := []string{"lines"}, []string{"volume"}
 	var terms, measures []string
-	for _, field := range fields {
+	for i, field := range fields {
 		var repeated uint64
 		for _, value := range field.Top {
 			if value.Count > 1 {
@@ -76,8 +76,10 @@ func overviewIDs(fields []search.Facet) []string {
 		case field.Coverage < leastCoverage || checkLine("field", "p50("+name+")") != nil || name == record.Message || name == record.Timestamp:
 		case name == record.Level:
 			tiles, charts[0] = slices.Insert(tiles, 1, "errors", "error-share"), "levels"
-		case field.Numbers != nil && isMeasure(name):
+		case field.Numbers != nil && IsMeasure(name):
 			measures = append(measures, name)
+		case slices.ContainsFunc(fields[:i], func(other search.Facet) bool { return slices.EqualFunc(other.Top, field.Top, sameValue) }):
+			// It is a copy, as domain is of service.
 		case len(field.Top) > 1 && float64(repeated) >= leastRepetition*float64(field.Count) && !field.Top[0].Truncated:
 			terms = append(terms, "top-"+name)
 		}
@@ -91,8 +93,10 @@ func overviewIDs(fields []search.Facet) []string {
 	return slices.Concat(tiles, charts, terms[:min(len(terms), mostOverviewTerms)], []string{"newest"})
 }
 
-// isMeasure tells an amount from a number that only names something, such as a status or an id.
-func isMeasure(name string) bool {
+func sameValue(a, b search.FacetValue) bool { return a.Value == b.Value && a.Count == b.Count }
+
+// IsMeasure tells an amount from a number that only names something, such as a status or an id.
+func IsMeasure(name string) bool {
 	return unitInName(name) != "" || slices.ContainsFunc([]string{"duration", "latency", "elapsed", "took", "size", "length", "request_time", "response_time"},
 		func(word string) bool { return strings.HasSuffix(strings.ToLower(name), word) })
 }

@@ -44,6 +44,9 @@ type Data struct {
 	EarlierFrom time.Time `json:"earlier_from,omitzero"`
 
 	Lines []record.Row `json:"lines,omitempty"`
+	// Columns and Rows are a SQL panel's.
+	Columns []string `json:"columns,omitempty"`
+	Rows    [][]any  `json:"rows,omitempty"`
 
 	Stats    search.Stats `json:"stats"`
 	Warnings []string     `json:"warnings,omitempty"`
@@ -86,7 +89,7 @@ func (s *Service) read(ctx context.Context, who access.Principal, board Board, p
 	switch panel.Kind {
 	case models.MarkdownPanel:
 	case models.SQLPanel:
-		err = fault.New(fault.Invalid, "SQL")
+		err = fault.New(fault.Invalid, "This server cannot run SQL.")
 	case models.TablePanel:
 		err = s.readLines(ctx, who, panel, scope, &data)
 	default:

@@ -52,10 +52,14 @@ func (a Alert) settings() (settings map[string]json.RawMessage, err error) {
 		spec.Channels = append(spec.Channels, foldName(name))
 	}
 	spec.Channels = append([]string{}, slices.Compact(slices.Sorted(slices.Values(spec.Channels)))...)
+	return settingsOf(spec)
+}
+
+func settingsOf(object any) (settings map[string]json.RawMessage, err error) {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(spec); err != nil {
+	if err := encoder.Encode(object); err != nil {
 		return nil, err
 	}
 	err = json.Unmarshal([]byte(text.String()), &settings)
@@ -68,6 +72,10 @@ func (a Alert) changesFrom(present Alert) (changes []string, err error) {
 		return nil, err
 	}
 	now, err := a.settings()
+	return settingChanges(was, now), err
+}
+
+func settingChanges(was, now map[string]json.RawMessage) (changes []string) {
 	either := maps.Clone(was)
 	maps.Copy(either, now)
 	for _, key := range slices.Sorted(maps.Keys(either)) {
@@ -75,7 +83,7 @@ func (a Alert) changesFrom(present Alert) (changes []string, err error) {
 			changes = append(changes, fmt.Sprintf("%s: %s → %s", key, cmp.Or(before, "none"), cmp.Or(after, "none")))
 		}
 	}
-	return changes, err
+	return changes
 }
 
 func planAlerts(ctx context.Context, p *planner) error {

@@ -12,6 +12,7 @@ type File struct {
 	Tables   []Table   `yaml:"tables"`
 	Channels []Channel `yaml:"channels,omitempty"`
 	Alerts   []Alert   `yaml:"alerts,omitempty"`
+	Boards   []Board   `yaml:"dashboards,omitempty"`
 }
 
 // Text is the file as people keep it.

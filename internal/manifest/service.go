@@ -12,6 +12,7 @@ import (
 	"github.com/logbay/logbay/alerting/channels"
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/cost"
+	"github.com/logbay/logbay/internal/dashboards"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/parsing"
 	"github.com/logbay/logbay/internal/sharing"
@@ -27,6 +28,7 @@ type Config struct {
 	Cost     *cost.Service
 	Channels *channels.Service
 	Alerts   *alerting.Service
+	Boards   *dashboards.Service
 }
 
 // Service holds the package's use cases.
@@ -51,7 +53,7 @@ type kind struct {
 func kinds() []kind {
 	return []kind{
 		{readTables, planTables}, {readPipelines, planPipelines}, {readGrants, planGrants}, {readLimits, planLimits},
-		{readChannels, planChannels}, {readAlerts, planAlerts},
+		{readChannels, planChannels}, {readAlerts, planAlerts}, {readBoards, planBoards},
 		{func(context.Context, owner, *File) error { return nil }, planUnlistedChannels},
 	}
 }

@@ -87,7 +87,7 @@ func (m Metric) sql(in *inputs, call aggregator) string {
 		if m.levels == "" {
 			sql = call("quantileExactWeighted", "("+m.levelText()+")", number+", 1")
 		} else {
-			sql = "ifNotFinite(" + call("quantilesExactWeighted", "("+m.levels+")", number+", 1") + "[" + strconv.Itoa(m.place) + "], NULL)"
+			sql = "if(" + call("count", "", number) + " > 0, " + call("quantilesExactWeighted", "("+m.levels+")", number+", 1") + "[" + strconv.Itoa(m.place) + "], NULL)"
 		}
 	case "sum":
 		sql = "ifNull(" + call("sumKahan", "", number) + ", 0)"

@@ -76,7 +76,7 @@ func (b branch) inGroups(by []syntax.Field, groups []Path) string {
 }
 
 func (s Selection) where(condition func(branch) string) Selection {
-	s.branches = slices.Clone(s.branches)
+	s.branches, s.coarse = slices.Clone(s.branches), false
 	for i, b := range s.branches {
 		s.branches[i].condition = and(b.condition, condition(b))
 	}

@@ -43,7 +43,7 @@ type Branch struct {
 	// Key is a field's value, or a range's start if the split has a step. Label is set for all but a field's values.
 	Key   *record.Value
 	Label string
-	// Other marks the group of all values that have none of their own. It is split no further.
+	// Other marks the group of all values that have none of their own. Only a last split by queries or ranges divides it.
 	Other bool
 	// Query finds the group's lines among its parent's.
 	Query string

@@ -38,6 +38,9 @@ func (s *Service) Fields(ctx context.Context, who access.Principal, scope Scope)
 	})
 }
 
+// HoldsNumbers reports whether the field has had a number.
+func (f FieldInfo) HoldsNumbers() bool { return slices.Contains(f.Types, record.Number.TypeName()) }
+
 // Span returns the time that the unexpired lines of the scope's tables cover, whatever its query and range.
 func (s *Service) Span(ctx context.Context, who access.Principal, scope Scope) (Span, error) {
 	r, err := s.open(ctx, who, "fields", scope)

@@ -1,0 +1,5 @@
+// A board's page: each module attaches itself.
+import "./view.js";
+import "./variables.js";
+import "./zoom.js";
+import "./arrange.js";
