@@ -44,13 +44,13 @@ type Path []*record.Value
 
 // InGroups keeps the lines of some groups. It is for aggregations by at least those fields.
 func (s Selection) InGroups(by []syntax.Field, groups []Path) Selection {
-	return s.where(func(b branch) string { return b.inGroups(by, groups) })
+	return s.where(by, func(b branch) string { return b.inGroups(by, groups) })
 }
 
 // Beside keeps the lines that are in none of the groups, by the last field. It is for aggregations by the fields before it.
 func (s Selection) Beside(by []syntax.Field, groups []Path) Selection {
 	last := len(by) - 1
-	return s.where(func(b branch) string {
+	return s.where(by, func(b branch) string {
 		tests := make([]string, len(groups))
 		for i, group := range groups {
 			tests[i] = and(b.inGroups(by[:last], []Path{group}), b.holds(by[last], group[last]))
@@ -75,8 +75,12 @@ func (b branch) inGroups(by []syntax.Field, groups []Path) string {
 	return or(tests...)
 }
 
-func (s Selection) where(condition func(branch) string) Selection {
-	s.branches, s.coarse = slices.Clone(s.branches), false
+// where adds a condition on some fields. The filter only says that they are read, which decides how the lines are counted.
+func (s Selection) where(fields []syntax.Field, condition func(branch) string) Selection {
+	for _, field := range fields {
+		s.filter = syntax.And{s.filter, syntax.Term{Field: field, Op: syntax.Exists}}
+	}
+	s.branches = slices.Clone(s.branches)
 	for i, b := range s.branches {
 		s.branches[i].condition = and(b.condition, condition(b))
 	}
