@@ -74,9 +74,16 @@ func (r *run) measureBoard(ctx context.Context) error {
 	}
 
 	rows := []row{cells("measure", "ms")}
-	median := func(minutesAgo func(round int) int, cached bool) func() (time.Duration, error) {
+	repeated := func(minutesAgo func(round int) int, cached bool) func() (time.Duration, error) {
 		return func() (time.Duration, error) {
-			return medianOfRounds(func(round int) (time.Duration, error) { return open(minutesAgo(round), cached) })
+			times := make([]time.Duration, rounds)
+			for round := range times {
+				var err error
+				if times[round], err = open(minutesAgo(round), cached); err != nil {
+					return 0, err
+				}
+			}
+			return median(times[1:]), nil // the first warms the engine up
 		}
 	}
 	for _, way := range []struct {
@@ -84,10 +91,10 @@ func (r *run) measureBoard(ctx context.Context) error {
 		target  time.Duration
 		measure func() (time.Duration, error)
 	}{
-		{"cold", coldBoard, median(func(round int) int { return round }, false)},
+		{"cold", coldBoard, repeated(func(round int) int { return round }, false)},
 		{"cold, filling the cache", coldBoard, func() (time.Duration, error) { return open(rounds+1, true) }},
-		{"warm", warmBoard, median(func(int) int { return rounds + 1 }, true)},
-		{"warm, a minute on", warmBoard, median(func(round int) int { return rounds - round }, true)},
+		{"warm", warmBoard, repeated(func(int) int { return rounds + 1 }, true)},
+		{"warm, a minute on", warmBoard, repeated(func(round int) int { return rounds - round }, true)},
 	} {
 		took, err := way.measure()
 		if err != nil {
