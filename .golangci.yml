@@ -43,7 +43,7 @@ linters:
             - pkg: github.com/logbay/logbay/views
             - pkg: github.com/logbay/logbay/static
         use-cases:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,advisor,governance,querylog,flow,kafka,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,advisor,governance,querylog,flow,kafka,kibana,lookups,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/alerting
             - pkg: github.com/logbay/logbay/internal/accounts
@@ -55,6 +55,8 @@ linters:
             - pkg: github.com/logbay/logbay/internal/flow
             - pkg: github.com/logbay/logbay/internal/ingest
             - pkg: github.com/logbay/logbay/internal/kafka
+            - pkg: github.com/logbay/logbay/internal/kibana
+            - pkg: github.com/logbay/logbay/internal/lookups
             - pkg: github.com/logbay/logbay/internal/manifest
             - pkg: github.com/logbay/logbay/internal/parsing
             - pkg: github.com/logbay/logbay/internal/retention
@@ -64,7 +66,7 @@ linters:
             - pkg: github.com/logbay/logbay/internal/syslog
             - pkg: github.com/logbay/logbay/internal/tables
         mechanisms:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,advisor,governance,querylog,flow,kafka,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,advisor,governance,querylog,flow,kafka,kibana,lookups,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/access
             - pkg: github.com/logbay/logbay/internal/audit
@@ -76,7 +78,7 @@ linters:
             - pkg: github.com/logbay/logbay/internal/pipeline
             - pkg: github.com/logbay/logbay/internal/query$
         edges:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,advisor,governance,querylog,flow,kafka,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query,engine,logdb,mail,metadb,sso}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,advisor,governance,querylog,flow,kafka,kibana,lookups,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query,engine,logdb,mail,metadb,sso}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/engine
             - pkg: github.com/logbay/logbay/internal/logdb

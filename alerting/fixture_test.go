@@ -104,7 +104,7 @@ func (w *world) told() string {
 	for _, message := range w.messages() {
 		var alerts []string
 		for _, a := range message.Alerts {
-			alerts = append(alerts, strings.Join(strings.Fields(fmt.Sprintln(a.Status, a.Labels["host"], a.Labels["logbay_problem"], a.Annotations["value"])), " "))
+			alerts = append(alerts, strings.Join(strings.Fields(fmt.Sprintln(a.Status, a.Labels["host"], a.Labels["lookup_hosts_owner"], a.Labels["logbay_problem"], a.Annotations["value"])), " "))
 		}
 		messages = append(messages, strings.Join(alerts, ", "))
 	}

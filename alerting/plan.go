@@ -26,6 +26,8 @@ type plan struct {
 	table  tableFacts
 	// relative says that a query may hold a time such as now-5m.
 	relative bool
+	// looksUp says that the rule may use a lookup table, whose rows can change for lines that it has already read.
+	looksUp bool
 
 	window, every, compareTo, lateness, delay int64
 	pendingFor, forgetAfter, repeat           int64
@@ -35,6 +37,7 @@ type plan struct {
 func compile(rule models.AlertRule) (*plan, error) {
 	p := &plan{AlertDefinition: rule.Definition, rule: rule, table: tableFacts{newest: math.MaxInt64}}
 	p.relative = slices.Contains(strings.FieldsFunc(p.Query+" "+p.TotalQuery, func(r rune) bool { return !unicode.IsLetter(r) }), "now")
+	p.looksUp = strings.Contains(strings.Join(append([]string{p.Query, p.TotalQuery, p.Metric}, p.By...), " "), query.LookupPrefix)
 	var metricErr error
 	p.metric, metricErr = query.ParseMetric(p.Metric)
 	for _, name := range p.By {

@@ -46,7 +46,7 @@ type steps struct {
 func (o observer) fromSteps(ctx context.Context, key stepKey, text string, first int64, count int) (rows []query.Measured, known bool, err error) {
 	start, last := first-o.window, first+int64(count-1)*o.every
 	divisible := o.metric.Merger() != nil && o.window > o.every && o.window%o.every == 0
-	settled := o.Time == byArrival && !o.predates(first) && o.table.epoch != "" && start-o.lateness > o.table.expiring && !o.relative
+	settled := o.Time == byArrival && !o.predates(first) && o.table.epoch != "" && start-o.lateness > o.table.expiring && !o.relative && !o.looksUp
 	if o.memory == nil || count > maxStepWindows || !divisible || !settled {
 		return nil, false, nil
 	}

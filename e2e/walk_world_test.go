@@ -102,6 +102,7 @@ func plantWorld(t *testing.T) *world {
 	w.plantLines(noon)
 	w.plantSharing()
 	w.plantSyslog()
+	w.plantLookup()
 	w.plantPossessions()
 	w.plantChannels(t)
 	w.plantErasure(t, bay)

@@ -33,7 +33,7 @@ func tableTabs(table tables.Table) []tab {
 
 func teamTabs(team string, role models.Role) []tab {
 	if role == models.Owner {
-		return tabsUnder(TeamURL(team), "Members", "Channels", "Usage", "As code", "Audit")
+		return tabsUnder(TeamURL(team), "Members", "Channels", "Lookups", "Usage", "As code", "Audit")
 	}
-	return tabsUnder(TeamURL(team), "Members", "Channels", "Usage")
+	return tabsUnder(TeamURL(team), "Members", "Channels", "Lookups", "Usage")
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/logbay/logbay/internal/gateway"
 	"github.com/logbay/logbay/internal/kafka"
 	"github.com/logbay/logbay/internal/logdb"
+	"github.com/logbay/logbay/internal/lookups"
 	"github.com/logbay/logbay/internal/manifest"
 	"github.com/logbay/logbay/internal/metadb"
 	"github.com/logbay/logbay/internal/parsing"
@@ -54,7 +55,8 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	stored := catalog.New(meta, logs)
 	gate := gateway.New(logs, meta, gateway.Limits{Time: s.cfg.QueryTime, Memory: uint64(s.cfg.QueryMemory)})
 	cache := gateway.NewCache(stored, int(s.cfg.CacheMemory))
-	reading := search.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cache: cache, Now: now}
+	keyed := lookups.New(lookups.Config{Meta: meta, Logs: logs, Access: control, Log: s.cfg.Log, Now: now})
+	reading := search.Config{Lookups: keyed, Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cache: cache, Now: now}
 	use := handlers.UseCases{
 		Accounts: people,
 		Search:   search.New(reading),
@@ -71,6 +73,8 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	}
 	use.Flow = flow.New(flow.Config{Meta: meta, Access: control, Catalog: stored, Ingest: use.Ingest, Monitor: monitor, Now: now})
 	use.Kafka = s.wireKafka(kafka.Config{Meta: meta, Access: control, Catalog: stored, Secrets: secrets.New([]byte(secret)), Node: node})
+	use.Lookups = keyed
+	s.onStop(keyed.Start(use.Kafka))
 	if use.Channels, err = s.wireChannels(channels.Config{Meta: meta, Access: control, Box: secrets.New([]byte(secret)), Mail: mailer, SchedulerAlive: func() bool { return s.Alerts.Alive() }}); err != nil {
 		return portal, err
 	}

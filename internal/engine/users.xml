@@ -21,6 +21,7 @@
         <query>GRANT SELECT ON system.*</query>
         <query>GRANT KILL QUERY ON *.*</query>
         <query>GRANT TABLE ENGINE ON MergeTree</query>
+        <query>GRANT TABLE ENGINE ON ReplacingMergeTree</query>
         <query>GRANT TABLE ENGINE ON Atomic</query>
       </grants>
     </{{.Writer.Name}}>

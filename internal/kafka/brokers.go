@@ -129,6 +129,12 @@ func (s *Service) DeleteBroker(ctx context.Context, who access.Principal, name s
 		} else if len(tables) > 0 {
 			return fault.New(fault.Conflict, "Table %q still reads from broker %q. Detach its topics first.", tables[0], name)
 		}
+		var fed models.Lookup
+		if err := tx.Limit(1).Find(&fed, "broker = ?", name).Error; err != nil {
+			return err
+		} else if fed.ID != 0 {
+			return fault.New(fault.Conflict, "Lookup table %q still reads from broker %q. Remove its topic first.", fed.Name, name)
+		}
 		return errors.Join(tx.Delete(&models.Topic{}, "broker_id = ?", broker.ID).Error, // those of dropped tables
 			tx.Delete(&broker).Error, audit.Event{By: who, Action: "broker.delete", Target: name}.Record(tx))
 	})

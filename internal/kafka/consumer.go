@@ -51,12 +51,12 @@ type consumer struct {
 
 func startConsumer(cfg Config, p plan) *consumer {
 	c := &consumer{cfg: cfg, plan: p}
-	c.stop = spawn(context.Background(), c.watch)
+	c.stop = Spawn(context.Background(), c.watch)
 	return c
 }
 
-// spawn runs work in the background. Stop cancels it, and waits for it.
-func spawn(ctx context.Context, work func(context.Context)) (stop func()) {
+// Spawn runs work in the background. Stop cancels it, and waits for it.
+func Spawn(ctx context.Context, work func(context.Context)) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	running.Go(func() { work(ctx) })
@@ -93,7 +93,7 @@ func (c *consumer) watch(ctx context.Context) {
 	defer client.Close()
 	watcher := &watcher{consumer: c, client: client, admin: kadm.NewClient(client), stopReading: func() {}}
 	defer func() { watcher.stopReading() }()
-	for ; ctx.Err() == nil; pause(ctx, watchEvery) {
+	for ; ctx.Err() == nil; Pause(ctx, watchEvery) {
 		partitions, err := watcher.look(ctx)
 		if ctx.Err() == nil {
 			c.note(&c.status.Problem, err)
@@ -135,6 +135,6 @@ func (c *consumer) keepReading(ctx context.Context, id kadm.TopicID) {
 		if s.stored {
 			backoff = firstBackoff
 		}
-		pause(ctx, backoff)
+		Pause(ctx, backoff)
 	}
 }

@@ -67,7 +67,7 @@ func (s *Service) Start() (stop func()) {
 	running.Go(func() {
 		for ctx.Err() == nil {
 			s.reconcile(ctx)
-			pause(ctx, reconcileEvery)
+			Pause(ctx, reconcileEvery)
 		}
 	})
 	return func() {
@@ -80,7 +80,8 @@ func (s *Service) Start() (stop func()) {
 	}
 }
 
-func pause(ctx context.Context, length time.Duration) {
+// Pause waits, unless ctx ends first.
+func Pause(ctx context.Context, length time.Duration) {
 	select {
 	case <-ctx.Done():
 	case <-time.After(length):

@@ -108,14 +108,15 @@ func (s *Service) Attach(ctx context.Context, who access.Principal, table string
 	}
 	switch {
 	case !isName(topic.Name):
-		return Topic{}, fault.InField("topic", "A topic's name is 1 to %d letters, digits or the signs . _ -", maxTopicBytes)
+		return Topic{}, badTopicName()
 	case topic.Start != Earliest && topic.Start != Latest:
 		return Topic{}, fault.InField("start", "The start must be %s or %s.", Earliest, Latest)
 	case len(topic.Domain) > maxDomainBytes || strings.ContainsFunc(topic.Domain, unicode.IsControl):
 		return Topic{}, fault.InField("domain", "A domain is one line of up to %d bytes.", maxDomainBytes)
 	}
 	err = s.change(ctx, func(tx *gorm.DB) error {
-		if topic.BrokerID, err = brokerFor(tx, grant, req.Broker, topic.Name); err != nil {
+		broker, err := brokerFor(tx, models.Team{ID: grant.TeamID(), Name: grant.TeamName()}, req.Broker, topic.Name)
+		if topic.BrokerID = broker.ID; err != nil {
 			return err
 		}
 		var attached int64
@@ -134,20 +135,24 @@ func (s *Service) Attach(ctx context.Context, who access.Principal, table string
 	return s.describe(plan{topic: topic, broker: models.Broker{Name: req.Broker}, allowed: true}), err
 }
 
+func badTopicName() error {
+	return fault.InField("topic", "A topic's name is 1 to %d letters, digits or the signs . _ -", maxTopicBytes)
+}
+
 // brokerFor says the same of a broker that the team may not use as of one that does not exist.
-func brokerFor(tx *gorm.DB, grant access.Grant, name, topic string) (int64, error) {
+func brokerFor(tx *gorm.DB, team models.Team, name, topic string) (models.Broker, error) {
 	brokers, err := loadBrokers(tx)
 	if err != nil {
-		return 0, err
+		return models.Broker{}, err
 	}
 	for _, broker := range brokers {
-		if patterns := broker.patternsOf(grant.TeamID()); broker.Name == name && matchesAny(patterns, topic) {
-			return broker.ID, nil
+		if patterns := broker.patternsOf(team.ID); broker.Name == name && matchesAny(patterns, topic) {
+			return broker.Broker, nil
 		} else if broker.Name == name && len(patterns) > 0 {
-			return 0, fault.InField("topic", "On this broker, team %q may read only %.500s. An administrator can allow more.", grant.TeamName(), strings.Join(patterns, ", "))
+			return models.Broker{}, fault.InField("topic", "On this broker, team %q may read only %.500s. An administrator can allow more.", team.Name, strings.Join(patterns, ", "))
 		}
 	}
-	return 0, fault.InField("broker", "Team %q may use no broker called %.64q. An administrator can register one.", grant.TeamName(), name)
+	return models.Broker{}, fault.InField("broker", "Team %q may use no broker called %.64q. An administrator can register one.", team.Name, name)
 }
 
 // SetPaused stops or resumes the reading of a topic. Its messages wait on the broker meanwhile.

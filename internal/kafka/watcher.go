@@ -47,7 +47,7 @@ func (w *watcher) look(ctx context.Context) ([]Partition, error) {
 		w.client.PurgeTopicsFromClient(name)
 		w.note(&w.readProblem, nil)
 		if w.group, w.released = group, map[string]int64{}; !w.plan.topic.Paused {
-			w.stopReading = spawn(ctx, func(ctx context.Context) { w.keepReading(ctx, topic.ID) })
+			w.stopReading = Spawn(ctx, func(ctx context.Context) { w.keepReading(ctx, topic.ID) })
 		}
 	}
 	commits, err := w.admin.FetchOffsets(asking, w.group)

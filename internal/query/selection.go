@@ -34,6 +34,8 @@ type Criteria struct {
 	// Zone and Now give the meaning of times in the Filter. Now also decides what has expired.
 	Zone *time.Location
 	Now  time.Time
+	// Lookups, if set, give the lines more fields.
+	Lookups Lookups
 }
 
 // Selection is the lines of some tables that match some Criteria, and that a caller may see.
@@ -53,6 +55,7 @@ type branch struct {
 	// unexpired is the time that the table still keeps.
 	unexpired catalog.Range
 	guard     guard
+	lookups   Lookups
 	// injected is what the server adds, and condition what the caller asks for.
 	injected, condition string
 	// derived holds the fields that the selection has computed.
@@ -73,6 +76,7 @@ func Select(targets []Target, criteria Criteria) (Selection, error) {
 		for _, generation := range target.Table.Generations {
 			b := branch{table: target.Table, generation: generation, unexpired: target.Table.Unexpired(criteria.Now), injected: injected}
 			b.guard = newGuard(b, target.Grant.Clauses(), criteria.Now)
+			b.lookups = criteria.Lookups // only now, or a reader's own table could widen what is shared with them
 			compiler := filterCompiler{branch: b, zone: criteria.Zone, now: criteria.Now}
 			if b.condition = and(b.inDomains(criteria.Domains), compiler.node(criteria.Filter)); compiler.err != nil {
 				return Selection{}, compiler.err

@@ -15,6 +15,9 @@ func (b branch) sources(field syntax.Field) (shown []catalog.Source) {
 	if field.Scope == derivedScope {
 		return slices.Clone(b.derived[field.Name])
 	}
+	if sources, ok := b.lookedUp(field); ok {
+		return sources
+	}
 	for _, source := range b.unguarded(field) {
 		if source, ok := b.guard.source(source); ok {
 			shown = append(shown, source)

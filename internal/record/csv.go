@@ -31,7 +31,7 @@ func NewCSVColumns(names ...string) *CSVColumns {
 func (c *CSVColumns) Add(name string) {
 	if _, known := c.index[name]; !known {
 		c.index[name] = len(c.names)
-		c.names = append(c.names, spreadsheetText(name))
+		c.names = append(c.names, SpreadsheetText(name))
 	}
 }
 
@@ -43,7 +43,7 @@ func (c *CSVColumns) Cells(row Row, zone *time.Location) []string {
 	cells := make([]string, len(c.names))
 	set := func(name, text string) {
 		if column, known := c.index[name]; known {
-			cells[column] = spreadsheetText(text)
+			cells[column] = SpreadsheetText(text)
 		}
 	}
 	set(Timestamp, row.When().In(zone).Format(time.RFC3339Nano))
@@ -58,8 +58,8 @@ func (c *CSVColumns) Cells(row Row, zone *time.Location) []string {
 	return cells
 }
 
-// spreadsheetText puts an apostrophe before text that a spreadsheet would run as a formula.
-func spreadsheetText(text string) string {
+// SpreadsheetText puts an apostrophe before text that a spreadsheet would run as a formula.
+func SpreadsheetText(text string) string {
 	if first, _ := utf8.DecodeRuneInString(strings.TrimLeft(text, " \n")); !strings.ContainsRune("=+-@\t\r＝＋－＠", first) {
 		return text
 	}

@@ -34,7 +34,8 @@ func readCached[T any](ctx context.Context, s *Service, who access.Principal, ki
 		if err != nil || bytes.Contains(key, []byte(`\ufffd`)) { // JSON writes all that is not UTF-8 alike
 			return answer(ctx, r)
 		}
-		result, shared, err := gateway.Share(ctx, s.cache, kind+gateway.Reach(r.targets)+string(key), func(ctx context.Context) (result T, err error) {
+		r.lookupStamp = r.criteria.Lookups.Stamp(string(key))
+		result, shared, err := gateway.Share(ctx, s.cache, kind+gateway.Reach(r.targets)+r.lookupStamp+string(key), func(ctx context.Context) (result T, err error) {
 			if err = s.renew(ctx, r, scope, adjust); err == nil {
 				result, err = answer(ctx, r)
 			}
@@ -70,6 +71,7 @@ func (s *Service) renew(ctx context.Context, r *reading, scope Scope, adjust fun
 	if r.cache, err = s.cache.Open(ctx, r.targets, now); err != nil {
 		return err
 	}
+	criteria.Lookups = r.criteria.Lookups
 	r.criteria = criteria
 	r.round(scope)
 	if adjust != nil {
@@ -106,7 +108,7 @@ func (r *reading) asOf() *time.Time {
 
 // cacheKey names a question about a selection, whatever its range.
 func (r *reading) cacheKey(selection query.Selection, question ...any) string {
-	return fmt.Sprintf("%q %d %#v", selection.Identity(), r.criteria.Lateness, question)
+	return fmt.Sprintf("%q%s %d %#v", selection.Identity(), r.lookupStamp, r.criteria.Lateness, question)
 }
 
 // slidingKey is cacheKey for an entry that follows a range as it slides. Ranges of another length or age get their own.

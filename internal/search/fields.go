@@ -80,7 +80,9 @@ func (r *reading) span() Span {
 }
 
 // knows reports whether any line of the tables can have the field.
-func (r *reading) knows(field string) bool {
+func (r *reading) knows(field string) bool { return r.fromLookup(field) || r.stores(field) }
+
+func (r *reading) stores(field string) bool {
 	return slices.ContainsFunc(r.inventories(), func(table inventory) bool { return table.Knows(field) })
 }
 
@@ -107,6 +109,9 @@ func (r *reading) fieldNames() []string {
 // describe gives a field's storage as in the first table that has it.
 func (r *reading) describe(field string) FieldInfo {
 	info := FieldInfo{Name: field}
+	if r.fromLookup(field) {
+		info.Types = []string{record.String.TypeName()}
+	}
 	for _, table := range slices.Backward(r.inventories()) {
 		if types, storage := table.Describe(field); len(types) > 0 {
 			info.Types, info.Storage = append(info.Types, types...), storage

@@ -34,6 +34,8 @@ type reading struct {
 	linesRead   atomic.Uint64
 	// cache is nil unless the reading may reuse what others have read.
 	cache *gateway.View
+	// lookupStamp is a part of each key in the cache.
+	lookupStamp string
 
 	// lookUp finds the inventories when they are first needed, and lookUpErr is its failure.
 	lookUp    func() []inventory
@@ -97,9 +99,12 @@ func (s *Service) open(ctx context.Context, who access.Principal, kind string, s
 		r.targets = append(r.targets, query.Target{Grant: grant, Table: table, Arrival: arrival})
 	}
 	r.query = s.gateway.Begin(ctx, gateway.Ask{Who: who, Kind: kind, Text: scope.Query, Filter: r.criteria.Filter, Domains: r.criteria.Domains, Targets: r.targets})
+	s.findLookups(ctx, who, r)
 	r.lookUp = sync.OnceValue(func() []inventory {
 		all, err := s.inventories(ctx, r)
-		r.lookUpErr.Store(&err)
+		if err != nil {
+			r.lookUpErr.Store(&err)
+		}
 		return all
 	})
 	return r, nil

@@ -20,6 +20,7 @@ type Config struct {
 	Access  *access.Control
 	Catalog *catalog.Catalog
 	Gateway *gateway.Gateway
+	Lookups Lookups
 	// Cache may be nil.
 	Cache *gateway.Cache
 	Now   func() time.Time
@@ -31,6 +32,7 @@ type Service struct {
 	access  *access.Control
 	catalog *catalog.Catalog
 	gateway *gateway.Gateway
+	lookups Lookups
 	cache   *gateway.Cache
 	now     func() time.Time
 
@@ -44,7 +46,7 @@ type Service struct {
 func New(cfg Config) *Service {
 	sights, _ := lru.New[string, sight](maxSights) // only a size under 1 fails
 	return &Service{
-		meta: cfg.Meta, access: cfg.Access, catalog: cfg.Catalog, gateway: cfg.Gateway, cache: cfg.Cache, now: cfg.Now,
+		meta: cfg.Meta, access: cfg.Access, catalog: cfg.Catalog, gateway: cfg.Gateway, lookups: cfg.Lookups, cache: cfg.Cache, now: cfg.Now,
 		sights: sights, exports: semaphore.NewWeighted(maxExports), tails: semaphore.NewWeighted(maxTails), closing: make(chan struct{}),
 	}
 }
