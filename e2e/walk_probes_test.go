@@ -20,7 +20,7 @@ func probesByRoute() map[string][]probe {
 	for _, more := range []map[string][]probe{
 		flowProbes(), kafkaProbes(),
 		syslogProbes(), queryProbes(),
-		boardProbes(), lookupProbes(),
+		boardProbes(), kibanaProbes(), lookupProbes(),
 		protocolProbes(),
 		entranceProbes(), userProbes(), teamProbes(), tableProbes(), pipelineProbes(), readProbes(), lifecycleProbes(),
 		savedProbes(), sharingProbes(), costProbes(), oversightProbes(), alertProbes(), alertPageProbes(), channelProbes(),

@@ -22,6 +22,7 @@ import (
 	"github.com/logbay/logbay/internal/governance"
 	"github.com/logbay/logbay/internal/ingest"
 	"github.com/logbay/logbay/internal/kafka"
+	"github.com/logbay/logbay/internal/kibana"
 	"github.com/logbay/logbay/internal/lookups"
 	"github.com/logbay/logbay/internal/manifest"
 	"github.com/logbay/logbay/internal/parsing"
@@ -46,6 +47,7 @@ type UseCases struct {
 	Parsing   *parsing.Service
 	Flow      *flow.Service
 	Kafka     *kafka.Service
+	Kibana    *kibana.Service
 	Lookups   *lookups.Service
 	Search    *search.Service
 	Saved     *saved.Service
@@ -91,6 +93,7 @@ type Handlers struct {
 	parsing   *parsing.Service
 	flow      *flow.Service
 	kafka     *kafka.Service
+	kibana    *kibana.Service
 	lookups   *lookups.Service
 	search    *search.Service
 	saved     *saved.Service
@@ -117,7 +120,7 @@ type Handlers struct {
 func New(cfg Config) *Handlers {
 	return &Handlers{
 		syslog: cfg.Syslog,
-		flow:   cfg.Flow, kafka: cfg.Kafka, lookups: cfg.Lookups,
+		flow:   cfg.Flow, kafka: cfg.Kafka, kibana: cfg.Kibana, lookups: cfg.Lookups,
 		accounts: cfg.Accounts, tables: cfg.Tables, ingest: cfg.Ingest, parsing: cfg.Parsing, search: cfg.Search, saved: cfg.Saved,
 		sharing: cfg.Sharing, retention: cfg.Retention, cost: cfg.Cost, manifest: cfg.Manifest, audit: cfg.Audit,
 		alerts: cfg.Alerts, channels: cfg.Channels, boards: cfg.Boards,

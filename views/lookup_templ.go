@@ -222,7 +222,7 @@ func LookupPage(v Lookup) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = portalLayout(Page{Title: v.Table.Name + " · Lookup tables", Section: TeamsSection, Address: v.address()}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = portalLayout(Page{Title: v.Table.Name + " · Lookup tables", Section: TeamsSection, Styles: []string{"css/lookups.css"}, Address: v.address()}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -33,7 +33,10 @@ func tableTabs(table tables.Table) []tab {
 
 func teamTabs(team string, role models.Role) []tab {
 	if role == models.Owner {
-		return tabsUnder(TeamURL(team), "Members", "Channels", "Lookups", "Usage", "As code", "Audit")
+		return tabsUnder(TeamURL(team), "Members", "Channels", "Lookups", "Kibana", "Usage", "As code", "Audit")
+	}
+	if role == models.Editor {
+		return tabsUnder(TeamURL(team), "Members", "Channels", "Lookups", "Kibana", "Usage")
 	}
 	return tabsUnder(TeamURL(team), "Members", "Channels", "Lookups", "Usage")
 }

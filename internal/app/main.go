@@ -25,6 +25,7 @@ type commands struct {
 	Tail          cli.Tail             `cmd:"" help:"Print the lines that match a query as they arrive."`
 	Export        cli.Export           `cmd:"" help:"Write every line that matches a query as JSON Lines or CSV."`
 	Get           cli.Get              `cmd:"" help:"Print a team's tables, grants and alerting as YAML."`
+	Import        cli.Import           `cmd:"" help:"Make boards of the dashboards in a Kibana export."`
 	Lookup        cli.Lookup           `cmd:"" help:"Put the rows of a CSV or JSON file into a lookup table."`
 	Apply         cli.Apply            `cmd:"" help:"Make a team match a YAML file, after showing the difference."`
 	ResetPassword resetPasswordCommand `cmd:"" help:"Give a locked-out user a new password. It needs only the data folder."`

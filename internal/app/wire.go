@@ -16,6 +16,7 @@ import (
 	"github.com/logbay/logbay/internal/flow"
 	"github.com/logbay/logbay/internal/gateway"
 	"github.com/logbay/logbay/internal/kafka"
+	"github.com/logbay/logbay/internal/kibana"
 	"github.com/logbay/logbay/internal/logdb"
 	"github.com/logbay/logbay/internal/lookups"
 	"github.com/logbay/logbay/internal/manifest"
@@ -27,6 +28,7 @@ import (
 	"github.com/logbay/logbay/internal/secrets"
 	"github.com/logbay/logbay/internal/sharing"
 	"github.com/logbay/logbay/internal/tables"
+	"github.com/logbay/logbay/views"
 	"github.com/logbay/logbay/web"
 )
 
@@ -87,6 +89,7 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	use.Tables = tables.New(tables.Config{Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cost: use.Cost, Sharing: use.Sharing, Now: now})
 	use.Parsing = parsing.New(parsing.Config{Access: control, Catalog: stored, Search: use.Search, Presets: use.Ingest.Presets(), Now: now})
 	use.Manifest = manifest.New(manifest.Config{Access: control, Boards: use.Boards, Alerts: use.Alerts, Channels: use.Channels, Tables: use.Tables, Parsing: use.Parsing, Sharing: use.Sharing, Cost: use.Cost})
+	use.Kibana = kibana.New(kibana.Config{Access: control, Boards: use.Boards, Search: use.Search, Address: views.ImportedBoardURL, Now: now})
 	if use.Syslog, err = s.wireSyslog(ctx, meta, control, use.Ingest, secret); err != nil {
 		return portal, err
 	}

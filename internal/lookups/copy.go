@@ -72,7 +72,7 @@ func fill(block *logdb.Block, rows []models.LookupRow) {
 
 func (s *Service) dropCopy(ctx context.Context, id int64) error {
 	err := s.cfg.Logs.Exec(ctx, fmt.Sprintf(`CREATE TABLE IF NOT EXISTS %s (lookup Int64, key String, revision Int64, deleted Bool, cells %s)
-		ENGINE = ReplacingMergeTree(revision) PARTITION BY lookup ORDER BY key`, query.LookupRows, logdb.MapType(models.StringColumn)))
+		ENGINE = ReplacingMergeTree(revision) PARTITION BY lookup ORDER BY (lookup, key)`, query.LookupRows, logdb.MapType(models.StringColumn)))
 	if err != nil {
 		return err
 	}

@@ -53,6 +53,6 @@ func TestRowsComeFromKafkaOnceEach(t *testing.T) {
 	bay.Admin.Call(t, http.MethodDelete, kafkatest.BrokerPath, nil).Want(t, http.StatusConflict)
 	cluster.Register(bay.Admin, map[string]any{"teams": map[string][]string{apptest.Team: {"other"}}}).Want(t, http.StatusOK)
 	require.EventuallyWithT(t, func(c *assert.CollectT) {
-		assert.Contains(c, string(bay.Admin.Call(c, http.MethodGet, "/lookups/orders", nil).Body), "may read only other")
+		assert.Contains(c, bay.Admin.Call(c, http.MethodGet, "/lookups/orders", nil).Body, "may read only other")
 	}, 30*time.Second, 20*time.Millisecond)
 }

@@ -67,6 +67,10 @@ func withHosts(t testing.TB) *apptest.Bay {
 
 func TestLinesAreGroupedAndFoundByALookupTable(t *testing.T) {
 	bay := withHosts(t)
+	create(t, bay.Admin, lookups.Settings{Name: "same_keys", Key: "host"})
+	write(t, bay.Admin, "same_keys", "host,owner\na,x")
+	write(t, bay.Admin, "same_keys", "host,owner\nb,x")
+	assert.Equal(t, map[string]float64{"x": 3, "<nil>": 1}, counts(t, bay.Admin, "lookup.same_keys.owner"))
 	assert.Equal(t, map[string]float64{"ops": 2, "it's": 1, "<nil>": 1}, counts(t, bay.Admin, "lookup.hosts.owner"))
 	assert.Equal(t, map[string]float64{"ops": 1, "it's": 1, "<nil>": 2}, counts(t, bay.Admin, "lookup.hosts.owner@peer"))
 	assert.Equal(t, map[string]float64{"seven": 2, "<nil>": 2}, counts(t, bay.Admin, "lookup.hosts.Owner@order"))
@@ -170,7 +174,7 @@ func TestFilesAreReadAsPeopleSaveThem(t *testing.T) {
 	} {
 		answer := send(t, bay.Admin, "hosts/rows?replace=true", file)
 		assert.Contains(t, []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge}, answer.Status, file)
-		assert.Contains(t, string(answer.Body), cause)
+		assert.Contains(t, answer.Body, cause)
 	}
 	assert.Len(t, rows(t, bay.Admin, "hosts"), 1)
 }

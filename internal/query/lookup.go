@@ -81,3 +81,12 @@ func lookupCell(table models.Lookup, column string) string {
 func liveRows(table models.Lookup) string {
 	return fmt.Sprintf("FROM %s FINAL WHERE lookup = %d AND NOT deleted AND %d >= 0", LookupRows, table.ID, table.Revision)
 }
+
+// SelectLookup is a SELECT of some of a lookup table's columns, each under what name makes of it. A missing value is NULL.
+func SelectLookup(table models.Lookup, columns []string, name func(string) string) string {
+	list := make([]string, len(columns))
+	for i, column := range columns {
+		list[i] = "nullIf(" + lookupCell(table, column) + ", '') AS " + name(column)
+	}
+	return "SELECT " + strings.Join(list, ", ") + " " + liveRows(table)
+}

@@ -35,7 +35,7 @@ func Count() Metric { return Metric{function: count} }
 // NeedsNumbers reports whether the metric is one of the numbers in its field.
 func (m Metric) NeedsNumbers() bool { return m.function != count && m.function != uniq }
 
-// ParseMetric reads count, or sum, avg, min, max, uniq or a percentile of a field, such as p99(duration_ms).
+// ParseMetric reads count, or sum, avg, min, max, last, uniq or a percentile of a field, such as p99(duration_ms).
 func ParseMetric(text string) (Metric, error) {
 	name, rest, _ := strings.Cut(strings.TrimSpace(text), "(")
 	argument, closed := strings.CutSuffix(rest, ")")
@@ -43,13 +43,13 @@ func ParseMetric(text string) (Metric, error) {
 	if metric.function == count && (rest == "" || rest == ")") {
 		return Count(), nil
 	}
-	known := slices.Contains([]string{"sum", "avg", "min", "max", uniq}, metric.function)
+	known := slices.Contains([]string{"sum", "avg", "min", "max", "last", uniq}, metric.function)
 	if number, ok := strings.CutPrefix(metric.function, percentile); ok {
 		percent, err := strconv.ParseFloat(number, 64)
 		metric.function, metric.level, known = percentile, percent/100, err == nil && percent >= 0 && percent <= 100
 	}
 	if !known || !closed || metric.Field.Name == "" {
-		return Metric{}, fault.InField("metric", "%q is not a metric. Use count, or sum, avg, min, max, uniq or a percentile of a field, such as p99(duration_ms).", text)
+		return Metric{}, fault.InField("metric", "%q is not a metric. Use count, or sum, avg, min, max, last, uniq or a percentile of a field, such as p99(duration_ms).", text)
 	}
 	return metric, nil
 }
@@ -93,6 +93,8 @@ func (m Metric) sql(in *inputs, call aggregator) string {
 		sql = "ifNull(" + call("sumKahan", "", number) + ", 0)"
 	case "avg":
 		sql = call("sumKahan", "", number) + " / " + call("count", "", number)
+	case "last":
+		sql = call("argMax", "", number+", ("+eventNanos+", "+in.same(arrivalNanos)+")")
 	default:
 		sql = call(m.function, "", number)
 	}

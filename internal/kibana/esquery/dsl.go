@@ -41,8 +41,9 @@ func (t *Translator) queryOf(kind string, body gjson.Result) (syntax.Node, error
 		}
 		field := cmp.Or(append(fields, gjson.Result{})[0].Str, anyField)
 		return t.lucene(body.Get("query").String(), field, strings.EqualFold(body.Get("default_operator").Str, "and"))
-	case "match", "match_phrase", "term", "terms", "prefix", "wildcard", "regexp", "range":
+	case "match", "match_phrase", "term", "terms", "prefix", "wildcard", "regexp", "range", "geo_bounding_box":
 		fields := body.Map()
+		delete(fields, "ignore_unmapped")
 		delete(fields, "boost")
 		delete(fields, "_name")
 		for name, test := range fields {
@@ -87,6 +88,8 @@ func (t *Translator) fieldQuery(kind, name string, test gjson.Result) (syntax.No
 	switch {
 	case kind == "range":
 		return t.rangeQuery(name, test)
+	case kind == "geo_bounding_box":
+		return t.box(name, test)
 	case value.IsObject() || test.Get("fuzziness").Exists() || test.Get("slop").Int() > 0 || test.Get("minimum_should_match").Exists():
 		return nil, fmt.Errorf("a search cannot do what the %s filter on %.80s does", kind, name)
 	case kind == "terms":

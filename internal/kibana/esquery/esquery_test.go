@@ -54,6 +54,7 @@ func examples() []example {
 		{"lucene", `path:/\/v[12].*/`, `path~"(?s)^(?:\/v[12].*)$"`, ""},
 		{"lucene", `name:bob~2^3`, `name=bob`, "Fuzzy"},
 		{"query", `{"query":{"query_string":{"query":"1 2","default_field":"a","default_operator":"AND"}},"language":"lucene"}`, `a=1 a=2`, ""},
+		{"query", `{"geo_bounding_box":{"p":{"top_left":[170,9],"bottom_right":{"lat":1,"lon":-170}}}}`, `(p.lon>=170 OR p.lon<=-170) p.lat<=9 p.lat>=1`, "p.lat and p.lon"},
 		{"query", `{"match_all":{}}`, ``, ""},
 		{"filters", `[{"meta":{"negate":true},"query":{"match_phrase":{"a":"x y"}}},{"meta":{"disabled":true},"query":{"script":{}}}]`, `a!="x y"`, ""},
 		{"filters", `[{"meta":{},"exists":{"field":"a"}},{"meta":{},"range":{"b":{"gte":1,"lt":"5"}}}]`, `a:* b:[1 TO 5}`, ""},
