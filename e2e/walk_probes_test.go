@@ -21,6 +21,7 @@ func probesByRoute() map[string][]probe {
 		flowProbes(), kafkaProbes(),
 		syslogProbes(), queryProbes(),
 		boardProbes(), kibanaProbes(), lookupProbes(),
+		speedProbes(),
 		protocolProbes(),
 		entranceProbes(), userProbes(), teamProbes(), tableProbes(), pipelineProbes(), readProbes(), lifecycleProbes(),
 		savedProbes(), sharingProbes(), costProbes(), oversightProbes(), alertProbes(), alertPageProbes(), channelProbes(),

@@ -28,6 +28,9 @@ func bindGroups(c echo.Context) (req groupsRequest, err error) {
 	if err = bindQuery(c, &req); err == nil && !slices.Contains([]string{"", "json", "csv"}, req.Format) {
 		err = fault.InField("format", "The format must be json or csv.")
 	}
+	if req.Format == "csv" { // a file cannot say that its figures are estimated or old
+		req.Sample, req.Cache = new(false), new(false)
+	}
 	return req, err
 }
 

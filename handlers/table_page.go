@@ -15,7 +15,7 @@ import (
 
 // TablePage shows what a table holds, how to send to it, and its settings.
 func (h *Handlers) TablePage(c echo.Context) error {
-	return h.showTable(c, http.StatusOK, views.TableDetail{FieldFilter: c.QueryParam("field")})
+	return h.showTable(c, http.StatusOK, views.TableDetail{FieldFilter: c.QueryParam("field"), Saved: c.QueryParams().Has("saved")})
 }
 
 // SubmitToken makes an ingest token. It answers with the page itself, as the secret must not go into an address.

@@ -45,7 +45,13 @@ type TableSettings struct {
 	CoreKeys map[string][]string `json:"core_keys"`
 	// TimeRoundingSeconds lets everyone who asks up to "now" within so long have the same answer. With 0 each is up to date.
 	TimeRoundingSeconds int `json:"time_rounding_seconds"`
+	// SampledCharts lets a chart of over SampleAbove matches be estimated. 0 means UsualSampleAbove.
+	SampledCharts bool `json:"sampled_charts"`
+	SampleAbove   int  `json:"sample_above"`
 }
+
+// UsualSampleAbove is the default of TableSettings.SampleAbove.
+const UsualSampleAbove = 5_000_000
 
 // Schema is what an owner chose about a generation's physical layout.
 type Schema struct {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/a-h/templ"
+
 	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/search"
 	"github.com/logbay/logbay/internal/syntax"
@@ -22,12 +24,13 @@ const leastHeight = 1.5
 
 // histogram is a chart in percentages of its plot, so that it fits any width without stretching its text.
 type histogram struct {
-	from, to time.Time
-	interval string
-	bars     []histogramBar
-	legend   []histogramSeries
-	times    []axisTick
-	counts   []axisTick
+	exactness templ.Component
+	from, to  time.Time
+	interval  string
+	bars      []histogramBar
+	legend    []histogramSeries
+	times     []axisTick
+	counts    []axisTick
 	// selects says that a click or a drag picks a spike, in place of zooming in.
 	selects bool
 	spike   *plotSpan
@@ -91,6 +94,7 @@ func (s histogramSeries) filter() string {
 func (s Search) histogram() histogram {
 	chart := histogram{from: s.Result.From.In(s.Zone), to: s.Result.To.In(s.Zone), interval: s.Result.Histogram.Interval}
 	chart.selects, chart.spike = s.view() == changesView, s.markedSpan(chart)
+	chart.exactness = exactness(s, s.Result.Stats)
 	barURL := s.spikeURL
 	if !chart.selects {
 		barURL, chart.wholeSpanURL = s.between, s.wholeSpanURL()

@@ -260,6 +260,10 @@ func searchResults(s Search) templ.Component {
 					}
 				}
 			} else if !s.Span.Newest.IsZero() {
+				templ_7745c5c3_Err = exactness(s, s.Result.Stats).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 				templ_7745c5c3_Err = noMatch(s).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

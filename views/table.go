@@ -29,6 +29,8 @@ type TableDetail struct {
 	// NewToken is set on the one page that shows its secret.
 	NewToken *accounts.NewToken
 	Form     Form
+	// Saved says that the form of time rounding and sampling has just been.
+	Saved bool
 }
 
 // shownFields returns the first fields that match the filter, columns before map entries, and how many match.

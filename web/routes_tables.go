@@ -26,6 +26,7 @@ func tableRoutes() []Route {
 		{post, "/tables/:table/schema", (*h).SubmitSchema, signedIn},
 		{get, "/tables/:table/retention", (*h).RetentionPage, signedIn},
 		{post, "/tables/:table/retention", (*h).SubmitRetention, signedIn},
+		{post, "/tables/:table/speed", (*h).SubmitSpeed, signedIn},
 		{post, "/tables/:table/erasure-preview", (*h).SubmitErasurePreview, signedIn},
 		{post, "/tables/:table/erasures", (*h).SubmitErasure, signedIn},
 		{post, "/tables/:table/delete", (*h).SubmitDeleteTable, signedIn},

@@ -63,6 +63,7 @@ func (s *Search) printPages(ctx context.Context, c *client, streams Streams) (pr
 			size = min(size, s.Limit-printed)
 		}
 		next.query.Set("limit", strconv.Itoa(size))
+		next.query.Set("sample", "false")
 		var page search.Result
 		if err := c.retry(ctx, next, &page, readPatience(streams.Stderr)); err != nil {
 			return printed, total, err
@@ -90,6 +91,7 @@ func (s *Search) printCSV(ctx context.Context, c *client, streams Streams) (prin
 	}
 	count := s.read("search", s.parameters())
 	count.query.Set("limit", "1")
+	count.query.Set("sample", "false")
 	var page search.Result
 	if err = c.retry(ctx, count, &page, readPatience(streams.Stderr)); err != nil || page.Total == nil {
 		return printed, printed, err

@@ -3,7 +3,12 @@ package gateway
 import (
 	"cmp"
 	"context"
+	"time"
 )
+
+// After a run that many shared, the next lets a crowd gather: it begins so long later for each of them but the first.
+// A caller who is alone never waits.
+const gatheringPerSharer, longestGathering = 25 * time.Millisecond, 125 * time.Millisecond
 
 // runQueue is where identical requests meet. One run goes at a time, and all who come meanwhile share the next.
 // Joining the one under way would hide the lines that were acknowledged after it began.
@@ -11,6 +16,8 @@ type runQueue struct {
 	turn    chan struct{}
 	next    *sharedRun
 	callers int
+	// notBefore belongs to whoever has the turn.
+	notBefore time.Time
 }
 
 type sharedRun struct {
@@ -83,12 +90,15 @@ func (c *Cache) join(ctx context.Context, key digest) (queue *runQueue, next *sh
 
 // claim starts a run for the caller who has the turn, unless another has made that run already.
 func (c *Cache) claim(ctx context.Context, queue *runQueue, next *sharedRun) (running context.Context, mine bool) {
+	select {
+	case <-next.done:
+		return nil, false
+	default:
+	}
+	time.Sleep(time.Until(queue.notBefore))
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if queue.next != next {
-		return nil, false
-	}
-	queue.next = nil
+	queue.next, queue.notBefore = nil, time.Now().Add(min(time.Duration(next.waiting-1)*gatheringPerSharer, longestGathering))
 	if running, next.cancel = context.WithCancel(context.WithoutCancel(ctx)); next.waiting == 0 {
 		next.cancel()
 	}

@@ -85,7 +85,11 @@ type Slot[T any] struct {
 }
 
 // Recall looks up a key. It must hold all that decides the answer, but for the View's Grants and the stored lines.
+// A nil View finds nothing and keeps nothing.
 func Recall[T any](v *View, key string) *Slot[T] {
+	if v == nil {
+		return &Slot[T]{}
+	}
 	slot := &Slot[T]{view: v, key: digestOf(v.reach + key), stamp: v.stamp}
 	kept, _ := v.cache.get(slot.key)
 	value, found := kept.value.(T)
@@ -118,14 +122,14 @@ func (s *Slot[T]) Holds(span catalog.Range) bool {
 func (s *Slot[T]) Use() { s.view.used.Store(true) }
 
 // Keep stores a value of about so many bytes. Each part of it must have been read since the View was opened, or must hold.
-func (s *Slot[T]) Keep(value T, bytes int) { s.view.cache.put(s.key, entry{value, bytes, s.stamp}) }
+func (s *Slot[T]) Keep(value T, bytes int) {
+	if s.view != nil {
+		s.view.cache.put(s.key, entry{value, bytes, s.stamp})
+	}
+}
 
 // Remember returns the answer for a key, which depends only on the lines in span. It calls compute unless that is known.
 func Remember[T any](v *View, key string, span catalog.Range, compute func() (answer T, bytes int, err error)) (T, error) {
-	if v == nil {
-		answer, _, err := compute()
-		return answer, err
-	}
 	slot := Recall[T](v, fmt.Sprint(span, key))
 	if slot.Holds(span) {
 		slot.Use()

@@ -34,6 +34,9 @@ tables:
     core_keys:
       message:
         - text
+    time_rounding_seconds: 20
+    sampled_charts: true
+    sample_above: 2000000
     columns:
       - name: status
         type: int

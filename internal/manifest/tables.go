@@ -21,6 +21,9 @@ type Table struct {
 	TimeZone            string              `yaml:"time_zone,omitempty"`
 	SearchFields        []string            `yaml:"search_fields,omitempty,flow"`
 	CoreKeys            map[string][]string `yaml:"core_keys,omitempty"`
+	TimeRoundingSeconds int                 `yaml:"time_rounding_seconds,omitempty"`
+	SampledCharts       bool                `yaml:"sampled_charts,omitempty"`
+	SampleAbove         int                 `yaml:"sample_above,omitempty"`
 	Columns             []models.Column     `yaml:"columns,omitempty"`
 	OrderBy             []string            `yaml:"order_by,omitempty,flow"`
 	Indexes             []models.Index      `yaml:"indexes,omitempty"`
@@ -37,9 +40,13 @@ type Table struct {
 func readTables(ctx context.Context, o owner, file *File) error {
 	list, err := o.Tables.OfTeam(ctx, o.who, o.team)
 	for _, table := range list {
+		if table.SampleAbove == models.UsualSampleAbove {
+			table.SampleAbove = 0
+		}
 		file.Tables = append(file.Tables, Table{
 			Name: table.Name, RetentionDays: &table.RetentionDays, DomainRetentionDays: table.DomainRetentionDays, TimeZone: table.TimeZone,
 			SearchFields: unlessDefault(table.SearchFields, syntax.DefaultSearchFields()...), CoreKeys: table.CoreKeys,
+			TimeRoundingSeconds: table.TimeRoundingSeconds, SampledCharts: table.SampledCharts, SampleAbove: table.SampleAbove,
 			Columns: table.Columns, OrderBy: unlessDefault(table.OrderBy, record.Timestamp), Indexes: table.Indexes, size: table.Size,
 		})
 	}
@@ -58,6 +65,7 @@ func (t Table) request(team string) tables.Request {
 	return tables.Request{
 		Name: t.Name, Team: team, RetentionDays: cmp.Or(t.RetentionDays, new(tables.DefaultRetentionDays)),
 		DomainRetentionDays: notNil(t.DomainRetentionDays), TimeZone: &t.TimeZone, CoreKeys: notNil(t.CoreKeys),
+		TimeRoundingSeconds: &t.TimeRoundingSeconds, SampledCharts: &t.SampledCharts, SampleAbove: &t.SampleAbove,
 		SearchFields: append([]string{}, t.SearchFields...), OrderBy: append([]string{}, t.OrderBy...),
 		Columns: append([]models.Column{}, t.Columns...), Indexes: append([]models.Index{}, t.Indexes...),
 	}

@@ -14,7 +14,7 @@ import (
 
 // aggregate runs an aggregation over a part of the reading's range, and reads only what the cache lacks.
 func (r *reading) aggregate(ctx context.Context, selection query.Selection, aggregation query.Aggregation) ([]query.Group, error) {
-	if r.cache == nil {
+	if r.cache == nil && r.thinning.every == 0 {
 		return run(ctx, r, selection.Aggregate(aggregation))
 	}
 	// A range that slides over no stored line stays the same question.
@@ -22,21 +22,25 @@ func (r *reading) aggregate(ctx context.Context, selection query.Selection, aggr
 	selection = selection.Within(span)
 	switch {
 	case aggregation.Grid == nil:
-		return gateway.Remember(r.cache, r.cacheKey(selection, aggregation), span, func() ([]query.Group, int, error) {
-			groups, err := r.aggregateStaged(ctx, selection, span, aggregation)
-			return groups, bytesOf(groups), err
-		})
+		return r.rememberGroups(selection, span, aggregation, func() ([]query.Group, error) { return r.aggregateStaged(ctx, selection, span, aggregation) })
 	case aggregation.Limit == 0:
 		return r.aggregateBuckets(ctx, selection, span, aggregation)
 	}
 	all := aggregation
-	all.Limit = MaxLimit + 1
+	all.Limit = max(aggregation.Limit, MaxLimit) + 1
 	groups, err := r.aggregateBuckets(ctx, selection, span, all)
 	if err != nil {
 		return nil, err
 	}
 	slices.SortFunc(groups, func(a, b query.Group) int { return compareGroups(aggregation, a, b) })
 	return groups[:min(len(groups), aggregation.Limit)], nil
+}
+
+func (r *reading) rememberGroups(selection query.Selection, span catalog.Range, aggregation query.Aggregation, read func() ([]query.Group, error)) ([]query.Group, error) {
+	return gateway.Remember(r.cache, r.cacheKey(selection, aggregation), span, func() ([]query.Group, int, error) {
+		groups, err := read()
+		return groups, bytesOf(groups), err
+	})
 }
 
 // buckets holds the groups of each bucket, by the part of its time that was read.
@@ -46,7 +50,8 @@ type buckets map[catalog.Range][]query.Group
 // With a limit, the result has the groups that come first, and may have more.
 func (r *reading) aggregateBuckets(ctx context.Context, selection query.Selection, span catalog.Range, aggregation query.Aggregation) ([]query.Group, error) {
 	grid := *aggregation.Grid
-	slot := gateway.Recall[buckets](r.cache, r.slidingKey(selection, aggregation.Metrics, aggregation.By, grid.Edges[1].Sub(grid.Edges[0]), r.criteria.Zone.String()))
+	length, zone := grid.Edges[1].Sub(grid.Edges[0]), r.criteria.Zone.String()
+	slot := gateway.Recall[buckets](r.cache, r.slidingKey(selection, aggregation.Metrics, aggregation.By, length, zone, r.thinning.every, r.thinning.perBucket))
 	var groups []query.Group
 	var missing []catalog.Range
 	known := buckets{}
@@ -66,10 +71,15 @@ func (r *reading) aggregateBuckets(ctx context.Context, selection query.Selectio
 	if len(missing) == 0 {
 		return groups, nil
 	}
-	read, err := run(ctx, r, selection.During(missing...).Aggregate(aggregation))
-	if err != nil {
-		return nil, err
+	var read []query.Group
+	for _, statement := range selection.AggregateDuring(aggregation, r.thinning.within(missing...)...) {
+		found, err := run(ctx, r, statement)
+		if err != nil {
+			return nil, err
+		}
+		read = append(read, found...)
 	}
+	r.thinning.scale(aggregation.Metrics, read)
 	for _, group := range read {
 		part := grid.Bucket(group.Bucket).Within(span)
 		known[part] = append(known[part], group)

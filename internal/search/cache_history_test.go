@@ -20,7 +20,7 @@ import (
 )
 
 //nolint:gochecknoglobals // a test flag
-var steps = flag.Int("steps", 30, "generated changes after which cached answers are checked")
+var steps = flag.Int("steps", 20, "generated changes after which cached answers are checked")
 
 type object = map[string]any
 

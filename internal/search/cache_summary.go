@@ -26,7 +26,7 @@ func (r *reading) aggregateStaged(ctx context.Context, selection query.Selection
 	margin := (span.To - span.From) / summaryMargin
 	tooLarge := !kept.span.Empty() && kept.summary.Size() == 0
 	switch {
-	case tooLarge, margin <= 0:
+	case tooLarge, margin <= 0, selection.CountsMinutes(aggregation):
 		return run(ctx, r, selection.Aggregate(aggregation))
 	case !slot.Found && !r.query.Recurs():
 		slot.Keep(middle{}, 0)

@@ -28,7 +28,7 @@ func (r *reading) histogramOfLines(lines []query.Line) (*Histogram, *uint64, err
 }
 
 func (r *reading) histogramOf(count func(*query.Grid) ([]query.Group, error)) (*Histogram, *uint64, error) {
-	length, name := query.RoundInterval(r.criteria.Range, histogramBars)
+	length, name := query.RoundInterval(r.criteria.Range, r.thinning.bars())
 	grid, err := query.NewGrid(r.criteria.Range, length, r.criteria.Zone)
 	if err != nil {
 		return nil, nil, err

@@ -36,6 +36,7 @@ type reading struct {
 	cache *gateway.View
 	// lookupStamp is a part of each key in the cache.
 	lookupStamp string
+	thinning    thinning
 
 	// lookUp finds the inventories when they are first needed, and lookUpErr is its failure.
 	lookUp    func() []inventory
@@ -208,7 +209,7 @@ func (r *reading) rows(lines []query.Line) []record.Row {
 }
 
 func (r *reading) stats() Stats {
-	stats := Stats{ElapsedMS: float64(time.Since(r.started).Microseconds()) / 1000, Cached: r.cache.Used(), AsOf: r.asOf()}
+	stats := Stats{ElapsedMS: float64(time.Since(r.started).Microseconds()) / 1000, Cached: r.cache.Used(), Sampled: r.thinning.every > 0, AsOf: r.asOf()}
 	// The indexes know hidden lines and values too, so how much was read would tell of them.
 	if !r.restricted() {
 		stats.RowsRead = r.linesRead.Load()

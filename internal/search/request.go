@@ -27,6 +27,8 @@ type Scope struct {
 	Zone string `query:"tz"`
 	// Cache set to false computes the answer afresh, for the true present.
 	Cache *bool `query:"cache"`
+	// Sample set to false gives exact charts where a table allows sampled ones.
+	Sample *bool `query:"sample"`
 }
 
 // Request asks for one page of lines.

@@ -25,7 +25,7 @@ func (s *Service) Run(ctx context.Context, who access.Principal, req Request) (R
 		}
 		return err
 	}, func(ctx context.Context, r *reading) (Result, error) {
-		return r.cachedPage(ctx, page, req.Cursor == "" && (req.Histogram == nil || *req.Histogram))
+		return r.sampledPage(ctx, req.Scope, page, req.Cursor == "" && (req.Histogram == nil || *req.Histogram))
 	})
 }
 

@@ -77,7 +77,10 @@ func (s *Service) Series(ctx context.Context, who access.Principal, req SeriesRe
 		for _, edge := range grid.Edges {
 			result.Edges = append(result.Edges, edge.UTC())
 		}
-		var err error
+		err := r.thinSeries(ctx, req.Scope, ranking, grid)
+		if err != nil {
+			return result, err
+		}
 		result.Series, result.Other, err = r.series(ctx, req.AggregateRequest, ranking, grid)
 		result.Stats = r.stats()
 		return result, err
@@ -105,7 +108,7 @@ func (req SeriesRequest) grid(criteria query.Criteria) (grid query.Grid, interva
 func (r *reading) series(ctx context.Context, req AggregateRequest, ranking query.Aggregation, grid query.Grid) (series []Series, other *Series, err error) {
 	limit := ranking.Limit
 	ranking.Limit++ // one more shows whether there are others
-	top, err := r.aggregate(ctx, r.selection, ranking)
+	top, err := r.rank(ctx, ranking, grid)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -62,6 +62,9 @@ func (req Request) apply(definition catalog.Definition) (catalog.Definition, err
 			schema.OrderBy = append(schema.OrderBy, record.Timestamp)
 		}
 	}
+	if err := req.applySpeed(settings); err != nil {
+		return definition, err
+	}
 	return definition, cmp.Or(checkRetention(*settings), checkFieldLists(*settings), checkColumns(*schema), checkOrder(*schema), checkIndexes(*schema), checkZone(*settings))
 }
 

@@ -28,6 +28,11 @@ func differences(from, to catalog.Definition) []string {
 	for _, column := range keysOfBoth(from.Settings.CoreKeys, to.Settings.CoreKeys) {
 		compare("keys of "+column, namesOrDefault(from.Settings.CoreKeys[column]), namesOrDefault(to.Settings.CoreKeys[column]))
 	}
+	compare("time rounding", Rounding(from.Settings), Rounding(to.Settings))
+	compare("sampled charts", Sampling(from.Settings), Sampling(to.Settings))
+	if !to.Settings.SampledCharts {
+		compare("threshold of sampling", threshold(from.Settings), threshold(to.Settings))
+	}
 	return append(changes, schemaDifferences(from.Schema, to.Schema)...)
 }
 

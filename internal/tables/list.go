@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -99,6 +100,7 @@ func (s *Service) describe(ctx context.Context, grants ...access.Grant) ([]Table
 		// The rest names fields and domains, and counts lines, that a share may hide.
 		if grant.Role() != "" {
 			shown.TableSettings, shown.Schema, own = table.Settings, table.Current().Schema, append(own, table)
+			shown.SampleAbove = cmp.Or(shown.SampleAbove, models.UsualSampleAbove)
 			if len(shown.SearchFields) == 0 {
 				shown.SearchFields = syntax.DefaultSearchFields()
 			}

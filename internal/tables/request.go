@@ -17,6 +17,9 @@ type Request struct {
 	TimeZone            *string             `json:"time_zone"`
 	SearchFields        []string            `json:"search_fields"`
 	CoreKeys            map[string][]string `json:"core_keys"`
+	TimeRoundingSeconds *int                `json:"time_rounding_seconds"`
+	SampledCharts       *bool               `json:"sampled_charts"`
+	SampleAbove         *int                `json:"sample_above"`
 
 	// A change to any of these starts a new generation.
 	Columns []models.Column `json:"columns"`
