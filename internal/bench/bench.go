@@ -28,6 +28,7 @@ type Options struct {
 	Settle      time.Duration `default:"75s" help:"How long a data folder must keep its size to count as settled. Under 75s, Logbay's still holds merged-away parts."`
 	UsersTime   time.Duration `default:"10s" help:"The least time for which the users search, for each span and system."`
 	Features    string        `placeholder:"TEXT" help:"In the width part, time only the features whose names hold this text."`
+	CacheUsers  int           `default:"200" placeholder:"N" help:"How many users refresh the same search in the cache part (${default})."`
 	AlertRules  int           `default:"1000" placeholder:"N" help:"How many rules the alerts part has (${default})."`
 	AlertWindow time.Duration `default:"5m" help:"The window of those rules. They are evaluated five times in it."`
 

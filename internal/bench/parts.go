@@ -24,6 +24,7 @@ func parts() []part {
 		{name: "disk", measure: (*run).measureDisk},
 		{name: "width", measure: (*run).measureWidth},
 		{name: "users", measure: (*run).measureUsers},
+		{name: "cache", measure: (*run).measureCache},
 		{name: "growth", measure: (*run).measureGrowth, apart: true},
 		{name: "protocols", measure: (*run).measureProtocols, apart: true},
 		{name: "alerts", measure: (*run).measureAlerts, apart: true},

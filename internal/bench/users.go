@@ -30,7 +30,7 @@ func (r *run) measureUsers(ctx context.Context) error {
 			return err
 		}
 	}
-	people, err := r.signUpUsers(ctx)
+	people, err := r.signUpUsers(ctx, users)
 	if err != nil {
 		return err
 	}
@@ -69,8 +69,8 @@ func (r *run) measureUsers(ctx context.Context) error {
 }
 
 // signUpUsers makes viewers of the table's team, as limits may be by user.
-func (r *run) signUpUsers(ctx context.Context) ([]*logbay, error) {
-	people, mark := make([]*logbay, users), time.Now().UnixNano()
+func (r *run) signUpUsers(ctx context.Context, count int) ([]*logbay, error) {
+	people, mark := make([]*logbay, count), time.Now().UnixNano()
 	for i := range people {
 		people[i] = &logbay{server: r.ours.server}
 		email, password := fmt.Sprintf("user%d-%d@example.com", i, mark), rand.Text()
