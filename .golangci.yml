@@ -66,7 +66,7 @@ linters:
             - pkg: github.com/logbay/logbay/internal/syslog
             - pkg: github.com/logbay/logbay/internal/tables
         mechanisms:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,advisor,governance,querylog,flow,kafka,kibana,lookups,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,advisor,governance,querylog,flow,kafka,kibana,lookups,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query,usersql}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/access
             - pkg: github.com/logbay/logbay/internal/audit
@@ -77,8 +77,9 @@ linters:
             - pkg: github.com/logbay/logbay/internal/patterns
             - pkg: github.com/logbay/logbay/internal/pipeline
             - pkg: github.com/logbay/logbay/internal/query$
+            - pkg: github.com/logbay/logbay/internal/usersql
         edges:
-          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,advisor,governance,querylog,flow,kafka,kibana,lookups,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query,engine,logdb,mail,metadb,sso}}/**"]
+          files: ["!$test", "!${base-path}/{cmd,web,handlers,views,static,alerting,internal/{app,cli,advisor,governance,querylog,flow,kafka,kibana,lookups,syslog,accounts,cost,dashboards,ingest,manifest,parsing,retention,saved,search,sharing,tables,access,audit,catalog,decode,follow,gateway,patterns,pipeline,query,usersql,engine,logdb,mail,metadb,sso}}/**"]
           deny:
             - pkg: github.com/logbay/logbay/internal/engine
             - pkg: github.com/logbay/logbay/internal/logdb

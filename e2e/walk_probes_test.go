@@ -22,7 +22,7 @@ func probesByRoute() map[string][]probe {
 		syslogProbes(), queryProbes(),
 		boardProbes(), kibanaProbes(), lookupProbes(),
 		speedProbes(),
-		protocolProbes(),
+		protocolProbes(), sqlProbes(),
 		entranceProbes(), userProbes(), teamProbes(), tableProbes(), pipelineProbes(), readProbes(), lifecycleProbes(),
 		savedProbes(), sharingProbes(), costProbes(), oversightProbes(), alertProbes(), alertPageProbes(), channelProbes(),
 	} {

@@ -44,7 +44,7 @@ func Routes() []Route {
 		{get, "/metrics", (*h).Metrics, open},
 		{get, static.Prefix + "*", (*h).Static, open},
 	}
-	return slices.Concat(operations, peopleRoutes(), tableRoutes(), pipelineRoutes(), intakeRoutes(), flowRoutes(), kafkaRoutes(), kibanaRoutes(), lookupRoutes(), syslogRoutes(), searchRoutes(), sharingRoutes(), costRoutes(), oversightRoutes(), queryRoutes(), alertRoutes(), boardRoutes(), alertPageRoutes(), channelRoutes())
+	return slices.Concat(operations, peopleRoutes(), tableRoutes(), pipelineRoutes(), intakeRoutes(), flowRoutes(), kafkaRoutes(), kibanaRoutes(), lookupRoutes(), syslogRoutes(), searchRoutes(), sqlRoutes(), sharingRoutes(), costRoutes(), oversightRoutes(), queryRoutes(), alertRoutes(), boardRoutes(), alertPageRoutes(), channelRoutes())
 }
 
 func (r Route) register(e *echo.Echo, h *handlers.Handlers) {

@@ -24,6 +24,7 @@ type commands struct {
 	Search        cli.Search           `cmd:"" help:"Print the lines that match a query."`
 	Tail          cli.Tail             `cmd:"" help:"Print the lines that match a query as they arrive."`
 	Export        cli.Export           `cmd:"" help:"Write every line that matches a query as JSON Lines or CSV."`
+	SQL           cli.SQL              `cmd:"" name:"sql" help:"Print the answer to a SELECT."`
 	Get           cli.Get              `cmd:"" help:"Print a team's tables, grants and alerting as YAML."`
 	Import        cli.Import           `cmd:"" help:"Make boards of the dashboards in a Kibana export."`
 	Lookup        cli.Lookup           `cmd:"" help:"Put the rows of a CSV or JSON file into a lookup table."`

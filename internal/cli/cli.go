@@ -1,4 +1,4 @@
-// Package cli holds the commands that are clients of the HTTP API: login, send, search, tail and export.
+// Package cli holds the commands that are clients of the HTTP API: login, send, search, tail, export and sql.
 //
 // Each is a kong command with a Run method. The root passes its arguments through Args
 // before kong parses them. Nothing that a log line or a server says reaches the terminal

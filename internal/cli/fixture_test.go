@@ -47,6 +47,7 @@ func executeOn(ctx context.Context, streams cli.Streams, args ...string) error {
 		Search cli.Search `cmd:""`
 		Tail   cli.Tail   `cmd:""`
 		Export cli.Export `cmd:""`
+		SQL    cli.SQL    `cmd:"" name:"sql"`
 	}
 	command, err := kong.Must(&root, kong.BindTo(ctx, (*context.Context)(nil))).Parse(cli.Args(args))
 	if err != nil {

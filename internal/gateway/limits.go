@@ -25,10 +25,7 @@ func (q *Query) checkRange() error {
 	if limit.value == 0 || q.ask.roams() || q.length() <= time.Duration(limit.value)+rangeGrace {
 		return nil
 	}
-	cure := "Choose a shorter range, or take it a part at a time."
-	if q.ask.Kind == SQL {
-		cure = "Choose a shorter range, or add a condition on timestamp."
-	}
+	const cure = "Choose a shorter range, or take it a part at a time."
 	return refuse(OverRange, fault.TooCostly, "The time range is longer than %s, the limit for %s. %s", query.FormatDuration(time.Duration(limit.value)), limit.whose, cure)
 }
 

@@ -9,6 +9,18 @@ import (
 )
 
 func read(ctx context.Context, conn driver.Conn, query string, settings Settings, each func(Scanner) error) (uint64, error) {
+	return readRows(ctx, conn, query, settings, func(rows driver.Rows) error {
+		for rows.Next() {
+			if err := each(rows); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// readRows stops the query if take fails.
+func readRows(ctx context.Context, conn driver.Conn, query string, settings Settings, take func(driver.Rows) error) (uint64, error) {
 	var rowsRead atomic.Uint64
 	options := []clickhouse.QueryOption{clickhouse.WithProgress(func(p *clickhouse.Progress) { rowsRead.Add(p.Rows) })}
 	if settings != nil {
@@ -21,12 +33,10 @@ func read(ctx context.Context, conn driver.Conn, query string, settings Settings
 	if err != nil {
 		return 0, explain(ctx, err)
 	}
-	for rows.Next() {
-		if err := each(rows); err != nil {
-			cancel()
-			_ = rows.Close()
-			return 0, err
-		}
+	if err := take(rows); err != nil {
+		cancel()
+		_ = rows.Close()
+		return rowsRead.Load(), err
 	}
 	_ = rows.Close() // its error is that of Err
 	return rowsRead.Load(), explain(ctx, rows.Err())

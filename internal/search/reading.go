@@ -62,6 +62,9 @@ func read[T any](ctx context.Context, s *Service, who access.Principal, kind str
 	if err != nil {
 		return result, err
 	}
+	if len(r.targets) == 0 { // SQL that names no log table
+		return answer(r)
+	}
 	for {
 		layouts := r.layouts()
 		if r.selection, err = query.Select(r.targets, r.criteria); err != nil {
@@ -99,7 +102,7 @@ func (s *Service) open(ctx context.Context, who access.Principal, kind string, s
 		}
 		r.targets = append(r.targets, query.Target{Grant: grant, Table: table, Arrival: arrival})
 	}
-	r.query = s.gateway.Begin(ctx, gateway.Ask{Who: who, Kind: kind, Text: scope.Query, Filter: r.criteria.Filter, Domains: r.criteria.Domains, Targets: r.targets})
+	r.query = s.gateway.Begin(ctx, gateway.Ask{Who: who, Kind: kind, Text: cmp.Or(scope.statement, scope.Query), Filter: r.criteria.Filter, Domains: r.criteria.Domains, Targets: r.targets})
 	s.findLookups(ctx, who, r)
 	r.lookUp = sync.OnceValue(func() []inventory {
 		all, err := s.inventories(ctx, r)
@@ -125,7 +128,7 @@ func (s *Service) grants(ctx context.Context, who access.Principal, scope Scope)
 	switch {
 	case scope.Table != "":
 		names = []string{scope.Table}
-	case len(names) == 0:
+	case len(names) == 0 && scope.statement == "":
 		return nil, fault.InField("table", "Name the tables to read, as in table=web&table=api, or give table=* for all that you may read.")
 	case slices.Contains(names, AllTables) && scope.As != "":
 		return nil, fault.InField("view_as", "To view as someone else, name the tables.")

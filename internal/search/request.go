@@ -29,6 +29,9 @@ type Scope struct {
 	Cache *bool `query:"cache"`
 	// Sample set to false gives exact charts where a table allows sampled ones.
 	Sample *bool `query:"sample"`
+
+	// statement is the SQL that reads the Tables, which may then be none.
+	statement string
 }
 
 // Request asks for one page of lines.

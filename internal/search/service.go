@@ -12,6 +12,7 @@ import (
 	"github.com/logbay/logbay/internal/gateway"
 	"github.com/logbay/logbay/internal/metadb"
 	"github.com/logbay/logbay/internal/recent"
+	"github.com/logbay/logbay/internal/usersql"
 )
 
 // Config is what a Service needs.
@@ -24,6 +25,8 @@ type Config struct {
 	// Cache may be nil.
 	Cache *gateway.Cache
 	Now   func() time.Time
+	// OtherTables, if set, has the tables that SQL can read beside those of logs.
+	OtherTables OtherTables
 }
 
 // Service reads logs for those who may.
@@ -36,6 +39,9 @@ type Service struct {
 	cache   *gateway.Cache
 	now     func() time.Time
 
+	sql         *usersql.Parser
+	otherTables OtherTables
+
 	sights         recent.Cache[string, sight]
 	exports, tails *semaphore.Weighted
 	closing        chan struct{}
@@ -47,6 +53,7 @@ func New(cfg Config) *Service {
 	sights, _ := lru.New[string, sight](maxSights) // only a size under 1 fails
 	return &Service{
 		meta: cfg.Meta, access: cfg.Access, catalog: cfg.Catalog, gateway: cfg.Gateway, lookups: cfg.Lookups, cache: cfg.Cache, now: cfg.Now,
+		sql: usersql.NewParser(), otherTables: cfg.OtherTables,
 		sights: sights, exports: semaphore.NewWeighted(maxExports), tails: semaphore.NewWeighted(maxTails), closing: make(chan struct{}),
 	}
 }
