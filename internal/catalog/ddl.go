@@ -18,8 +18,9 @@ const tableSettings = `fsync_after_insert = 1, fsync_part_directory = 1, min_row
     nullable_serialization_version = 'allow_sparse', ratio_of_defaults_for_sparse_serialization = 0.6,
     ` + revisedSettings
 
-// A string's length compresses better beside its text. Counts by minute are left to merges, as a new part is quickly counted.
-const revisedSettings = `string_serialization_version = 'single_stream', materialize_projections_on_insert = 0, materialize_projections_on_merge = 1`
+// A string's length compresses better beside its text. Merges give counts by minute to the parts of an older table.
+// A new part must have them at once: the server never merges a part that has them with one that has none.
+const revisedSettings = `string_serialization_version = 'single_stream', materialize_projections_on_merge = 1`
 
 // Minute is the key by which each part keeps counts of its lines, for each domain and level.
 // The server answers from those if a statement counts by nothing else, and tests nothing else.

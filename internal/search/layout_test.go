@@ -52,7 +52,8 @@ func TestCountsByMinuteEqualThoseOfTheLines(t *testing.T) {
 	}
 	bay.Admin.Ingest(t, "busy", texts[1000:]...)
 	tell(t, bay, "busy", "OPTIMIZE TABLE %s FINAL")
-	bay.Admin.Ingest(t, "busy", texts[:1000]...) // a new part, which has no counts
+	tell(t, bay, "busy", "ALTER TABLE %s MODIFY SETTING materialize_projections_on_insert = 0")
+	bay.Admin.Ingest(t, "busy", texts[:1000]...) // a part with no counts, as an older table has
 	bay.Admin.Call(t, http.MethodPost, "/teams", map[string]any{"name": "other"}).Want(t, http.StatusCreated)
 	outsider := bay.Member(t, "outsider@example.com", "other", "viewer")
 	require.Less(t, bay.Admin.Call(t, http.MethodPut, "/tables/busy/grants/other", map[string]any{"domains": []string{"web"}}).Status, 300)
@@ -103,7 +104,7 @@ func TestCountsByMinuteEqualThoseOfTheLines(t *testing.T) {
 func TestAnOlderTableTakesOnTodaysLayout(t *testing.T) {
 	bay := apptest.New(t)
 	bay.Admin.CreateTable(t, "old", nil)
-	tell(t, bay, "old", "ALTER TABLE %s RESET SETTING string_serialization_version, materialize_projections_on_insert, materialize_projections_on_merge")
+	tell(t, bay, "old", "ALTER TABLE %s RESET SETTING string_serialization_version, materialize_projections_on_merge")
 	send := func(first int) {
 		var lines []string
 		for n := range 20_000 {
@@ -119,6 +120,7 @@ func TestAnOlderTableTakesOnTodaysLayout(t *testing.T) {
 
 	require.NoError(t, bay.RunJobs(t.Context()))
 	assert.Equal(t, before.Rows, bay.Admin.Search(t, "old", "n>=19998 done", "cache", "false").Rows)
+	tell(t, bay, "old", "OPTIMIZE TABLE %s FINAL")
 	send(20_000)
 	tell(t, bay, "old", "OPTIMIZE TABLE %s FINAL")
 	after := bay.Admin.Search(t, "old", "n:[19998 TO 19999]", "histogram", "false")
@@ -173,8 +175,11 @@ func TestPartsAreMergedForReadersThoughTheEngineFindsNoTime(t *testing.T) {
 	require.NoError(t, bay.RunJobs(t.Context()))
 	require.EqualValues(t, 20, parts(), "nobody reads")
 
-	bay.Admin.Search(t, "crowded", "line")
-	require.NoError(t, bay.RunJobs(t.Context()))
-	assert.Less(t, parts(), uint64(5))
+	// The job's own timer may get there first, and still be merging when RunJobs returns.
+	require.EventuallyWithT(t, func(c *assert.CollectT) {
+		bay.Admin.Search(c, "crowded", "line", "cache", "false")
+		assert.NoError(c, bay.RunJobs(t.Context()))
+		assert.Less(c, parts(), uint64(5))
+	}, time.Minute, 50*time.Millisecond)
 	assert.Equal(t, 20, bay.Admin.Search(t, "crowded", "line", "cache", "false").Total)
 }
