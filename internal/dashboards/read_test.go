@@ -129,6 +129,23 @@ func TestBoardsThatWereOpenedLatelyAreKeptWarm(t *testing.T) {
 	}
 }
 
+func TestAQuietTablesBoardIsStillWarmWhenItsRangeSteps(t *testing.T) {
+	h := pastHour()
+	bay := apptest.New(t, func(cfg *app.Config) { cfg.WarmBudget = time.Minute })
+	bay.Admin.CreateTable(t, "logs", nil)
+	bay.Admin.Ingest(t, "logs", h.line(0, `"host":"old"`), h.line(20*60, `"host":"new"`))
+	_, path := create(t, bay.Admin, object{"name": "Shop", "from": "now-24h", "panels": []object{{"kind": "terms", "splits": []object{{"field": "host"}}}}})
+	panelsOf(t, bay.Admin.Call(t, http.MethodGet, path+"/data", nil))
+	bay.Advance(time.Until(time.Now().Truncate(time.Minute).Add(time.Minute)))
+	require.NoError(t, bay.RunJobs(t.Context()))
+	for _, warm := range []bool{true, false} {
+		bay.Advance(time.Minute)
+		got := panelsOf(t, bay.Admin.Call(t, http.MethodGet, path+"/data", nil))[0]
+		assert.Equal(t, []string{`new/{"values":[1]}`}, describe(got, ""))
+		assert.Equal(t, warm, got.Stats.RowsRead == 0)
+	}
+}
+
 func TestARelativeRangeStepsAndHoldsTheNewestLine(t *testing.T) {
 	now := time.Date(2027, 1, 4, 10, 0, 20, 0, time.UTC)
 	for from, end := range map[string]time.Duration{"now-24h": 40 * time.Second, "now-1h": 2 * time.Second, "now-5m": time.Second, "now-10s": 0} {

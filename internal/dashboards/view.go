@@ -118,21 +118,28 @@ func (v View) AsDefault(spec Spec) Spec {
 // Range is the time that the view covers. A relative range moves on in steps of at most a thousandth of its length,
 // so that viewers share their answers. It steps early, and so never leaves out the newest lines.
 func (v View) Range() (from, to time.Time) {
-	at := func(now time.Time) (from, to time.Time) {
-		end, _ := query.ParseInstant(cmp.Or(v.To, "now"), v.Zone, now)
-		start, given := query.ParseInstant(v.From, v.Zone, now)
-		if !given {
-			start = max(0, end-int64(time.Hour))
-		}
-		return time.Unix(0, start).In(v.Zone), time.Unix(0, end).In(v.Zone)
-	}
-	from, to = at(v.Now)
+	step := v.step()
+	return v.rangeAt(v.Now.Truncate(step).Add(step))
+}
+
+// step is 0 for a range that is too short to move in steps.
+func (v View) step() time.Duration {
+	from, to := v.rangeAt(v.Now)
 	for _, step := range []time.Duration{10 * time.Minute, 5 * time.Minute, time.Minute, 30 * time.Second, 10 * time.Second, 2 * time.Second, time.Second} {
 		if to.Sub(from) >= 1000*step || step == time.Second && to.Sub(from) >= time.Minute {
-			return at(v.Now.Truncate(step).Add(step))
+			return step
 		}
 	}
-	return from, to
+	return 0
+}
+
+func (v View) rangeAt(now time.Time) (from, to time.Time) {
+	end, _ := query.ParseInstant(cmp.Or(v.To, "now"), v.Zone, now)
+	start, given := query.ParseInstant(v.From, v.Zone, now)
+	if !given {
+		start = max(0, end-int64(time.Hour))
+	}
+	return time.Unix(0, start).In(v.Zone), time.Unix(0, end).In(v.Zone)
 }
 
 // Earlier is how long before the range the period lies that it is compared with, or 0.

@@ -1,6 +1,7 @@
 package dashboards
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/logbay/logbay/internal/access"
 	"github.com/logbay/logbay/internal/gateway"
+	"github.com/logbay/logbay/internal/search"
+	"github.com/logbay/logbay/models"
 )
 
 const (
@@ -73,19 +76,23 @@ func (s *Service) Warm(ctx context.Context, now time.Time) error {
 
 	// What one slow panel overspends is taken from the next passes.
 	s.credit = min(s.credit+s.cfg.WarmBudget, s.cfg.WarmBudget)
-	for _, v := range visits {
-		if s.credit <= 0 || ctx.Err() != nil {
-			break
+	ctx = gateway.WithOrigin(ctx, gateway.Warming)
+	// A range steps on before the next pass, so what is left of the budget goes to that view.
+	for _, ahead := range []bool{false, true} {
+		for _, v := range visits {
+			if s.credit <= 0 || ctx.Err() != nil {
+				return nil
+			}
+			s.warmed[v.view()] = now
+			s.warm(ctx, v, ahead)
 		}
-		s.warmed[v.view()] = now
-		s.warm(gateway.WithOrigin(ctx, gateway.Warming), v)
 	}
 	return nil
 }
 
 // warm reads with the rights of the last visitor, whose answers serve all who may see the same lines.
 // What fails is left for the next visitor to see.
-func (s *Service) warm(ctx context.Context, v visit) {
+func (s *Service) warm(ctx context.Context, v visit, ahead bool) {
 	who, last := access.User(v.UserID), time.Now()
 	spend := func() {
 		s.credit -= time.Since(last)
@@ -103,7 +110,23 @@ func (s *Service) warm(ctx context.Context, v visit) {
 		if err != nil || s.credit <= 0 {
 			return
 		}
-		_, _ = s.read(ctx, who, board, panel, view)
+		if !ahead {
+			_, _ = s.read(ctx, who, board, panel, view)
+		} else if next, lasts := s.nextView(ctx, who, board, panel, view); lasts {
+			_, _ = s.read(ctx, who, board, panel, next)
+		}
 		spend()
 	}
+}
+
+// nextView is the view at the next pass, and whether a panel's answer for it is likely to last until then.
+// It does not if the range takes several steps meanwhile, or if lines are arriving.
+func (s *Service) nextView(ctx context.Context, who access.Principal, board Board, panel models.Panel, view View) (next View, lasts bool) {
+	next = view
+	next.Now = view.Now.Add(WarmEvery)
+	if !panel.Kind.Aggregates() || view.of(panel).step() < WarmEvery {
+		return next, false
+	}
+	span, err := s.cfg.Search.Span(ctx, who, search.Scope{Table: cmp.Or(panel.Table, board.Table)})
+	return next, err == nil && view.Now.Sub(span.Newest) > WarmEvery
 }
