@@ -164,6 +164,20 @@ func TestABoardIsDrilledInto(t *testing.T) {
 	b.click("#reset-view")
 	b.waitForText("#panel-p3 strong", "50")
 
+	// A panel that is told to wait asks again.
+	evaluate[any](b, `{
+		const send = fetch;
+		window.fetch = async (address, options) => {
+			if (!String(address).includes("panel=p3")) return send(address, options);
+			window.fetch = send;
+			return new Response("", {status: 429, headers: {"Retry-After": "1"}});
+		};
+	} null`)
+	b.typeKeys("/level:error" + kb.Enter)
+	b.waitForText("#panel-p3 strong", "10")
+	b.click("#reset-view")
+	b.waitForText("#panel-p3 strong", "50")
+
 	width := evaluate[float64](b, `document.querySelector("#panel-p1 .chart-plot").getBoundingClientRect().width`)
 	b.drag("#panel-p1 .chart-plot", 0.5, width/4, 0)
 	b.waitFor(`["14", "15", "16"].includes(document.querySelector("#panel-p3 strong").innerText)`)

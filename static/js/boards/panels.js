@@ -4,6 +4,8 @@ import { fetchFragment } from "../search/fragments.js";
 
 // A browser has six connections to a server, and the viewer's next click needs one.
 const atOnce = 4;
+const mostTries = 4;
+const longestWaitSeconds = 15;
 
 /** @type {Set<HTMLElement>} the panels that have yet to be read for the present view */
 const due = new Set();
@@ -38,7 +40,7 @@ function readNext() {
  * @param {AbortSignal} signal
  */
 async function read(panel, signal) {
-  const body = await fetchFragment(panel.dataset.source ?? "", ".panel-body", {}, signal).catch(failure);
+  const body = await fetchBody(panel.dataset.source ?? "", signal);
   if (signal.aborted) return;
   panel.ariaBusy = null;
   const shown = find(panel, ".panel-body", HTMLElement);
@@ -47,6 +49,24 @@ async function read(panel, signal) {
   shown.replaceWith(body);
   body.querySelector(".panel-scroll")?.scrollTo(scrollLeft, scrollTop);
   stops(body)[focused]?.focus({ preventScroll: true });
+}
+
+/**
+ * Asks again when the server says so. The panel keeps its turn meanwhile, so that the whole board slows down.
+ * @param {string} source
+ * @param {AbortSignal} signal
+ */
+async function fetchBody(source, signal) {
+  for (let tries = 1; ; tries++) {
+    let seconds = 0;
+    const body = await fetchFragment(source, ".panel-body", {}, signal, ({ headers }) => (seconds = Number(headers.get("Retry-After")))).catch(failure);
+    if (!seconds || seconds > longestWaitSeconds || tries === mostTries || signal.aborted) return body;
+    await new Promise((resume) => {
+      // Panels that were refused together do not come back together.
+      setTimeout(resume, 1000 * (seconds + Math.random() / 2));
+      signal.addEventListener("abort", resume, { once: true });
+    });
+  }
 }
 
 /** @param {Element} body */

@@ -5,9 +5,10 @@
  * @param {string} selector
  * @param {Record<string, string>} parameters
  * @param {AbortSignal} [signal]
+ * @param {(response: Response) => void} [inspect] sees the status and the headers
  * @returns {Promise<HTMLElement>}
  */
-export async function fetchFragment(address, selector, parameters, signal) {
+export async function fetchFragment(address, selector, parameters, signal, inspect) {
   const url = new URL(address, location.href);
   for (const [name, value] of Object.entries({ ...parameters, fragment: "true" })) url.searchParams.set(name, value);
   const template = document.createElement("template");
@@ -15,6 +16,7 @@ export async function fetchFragment(address, selector, parameters, signal) {
     const response = await fetch(url, { signal, headers: { Accept: "text/html" } });
     // The session has ended. Reloading leads to the sign-in page, and from there back here.
     if (response.redirected) location.reload();
+    inspect?.(response);
     template.innerHTML = await response.text();
   } catch {
     throw new Error("Logbay could not be reached. Check the connection, then try again.");
