@@ -101,7 +101,7 @@ func typedPanel(values url.Values) (p models.Panel, err error) {
 	}
 	switch p.Table = f.text("table"); p.Kind {
 	case models.SQLPanel:
-		p.Table, p.SQL, p.Stack = "", strings.ReplaceAll(f.text("sql"), "\r\n", "\n"), f.text("stack")
+		p.SQL, p.Stack = strings.ReplaceAll(f.text("sql"), "\r\n", "\n"), f.text("stack")
 		return p, nil
 	case models.TablePanel:
 		for line := range strings.Lines(f.text("columns")) {

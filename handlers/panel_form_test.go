@@ -20,7 +20,7 @@ func TestAPanelComesThroughItsFormWhole(t *testing.T) {
 	}
 	for _, panel := range []models.Panel{
 		chart, {Kind: models.TablePanel, Columns: []string{"a, b", "c"}, Sort: "c", Ascending: true, Limit: 5},
-		{Kind: models.SQLPanel, SQL: "SELECT\n1", Display: models.AsPie}, {Kind: models.MarkdownPanel, Markdown: "    code\n"},
+		{Kind: models.SQLPanel, Table: "logs", SQL: "SELECT\n1", Display: models.AsPie}, {Kind: models.MarkdownPanel, Markdown: "    code\n"},
 	} {
 		typed, err := typedPanel(panelValues(panel))
 		require.NoError(t, err)

@@ -2,6 +2,7 @@ package views
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math"
 	"net/url"
@@ -219,6 +220,13 @@ func (p Panel) sqlText(value any) string {
 		return value.In(p.Board.View.Zone).Format("2006-01-02 15:04:05.999")
 	case float64:
 		return plainNumber(value)
+	case []any, map[string]any:
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false) // the page does that
+		if encoder.Encode(value) == nil {
+			return shortName(strings.TrimSpace(text.String()))
+		}
 	}
 	return shortName(fmt.Sprint(value))
 }
