@@ -89,7 +89,7 @@ func (s *Service) read(ctx context.Context, who access.Principal, board Board, p
 	switch panel.Kind {
 	case models.MarkdownPanel:
 	case models.SQLPanel:
-		err = fault.New(fault.Invalid, "This server cannot run SQL.")
+		err = s.readSQL(ctx, who, panel, scope, &data)
 	case models.TablePanel:
 		err = s.readLines(ctx, who, panel, scope, &data)
 	default:
