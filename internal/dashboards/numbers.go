@@ -58,7 +58,11 @@ func (s *Service) readNumbers(ctx context.Context, who access.Principal, board B
 			return err
 		}
 	}
-	root := finisher{metrics: data.Metrics, measures: req.Measures, seconds: data.seconds()}.group(found.Root, earlier.Root)
+	// The range's end was rounded up, and a rate must not count the part of that which is still to come.
+	_, asked := view.of(panel).rangeAt(view.Now)
+	end := slices.MaxFunc([]time.Time{asked, s.cfg.Now()}, time.Time.Compare)
+	finish := finisher{metrics: data.Metrics, measures: req.Measures, seconds: data.seconds(end), earlierSeconds: data.seconds(data.To)}
+	root := finish.group(found.Root, earlier.Root)
 	data.Numbers, data.Groups = root.Numbers, root.Groups
 	return nil
 }
@@ -91,15 +95,15 @@ func (d Data) Bucket(number int) (from, to time.Time) {
 	return slices.MaxFunc([]time.Time{d.Edges[number], d.From}, time.Time.Compare), slices.MinFunc([]time.Time{d.Edges[number+1], d.To}, time.Time.Compare)
 }
 
-// seconds is the length of each bucket, or else of the whole range.
-func (d Data) seconds() []float64 {
+// seconds is the length of each bucket, or else of the whole range, as far as it lies before end.
+func (d Data) seconds(end time.Time) []float64 {
+	length := func(from, to time.Time) float64 { return max(0, min(to.Sub(from), end.Sub(from))).Seconds() }
 	if d.Edges == nil {
-		return []float64{d.To.Sub(d.From).Seconds()}
+		return []float64{length(d.From, d.To)}
 	}
 	seconds := make([]float64, len(d.Edges)-1)
 	for i := range seconds {
-		from, to := d.Bucket(i)
-		seconds[i] = to.Sub(from).Seconds()
+		seconds[i] = length(d.Bucket(i))
 	}
 	return seconds
 }
@@ -108,7 +112,8 @@ func (d Data) seconds() []float64 {
 type finisher struct {
 	metrics  []models.PanelMetric
 	measures []search.Measure
-	seconds  []float64
+
+	seconds, earlierSeconds []float64
 }
 
 // group takes the same branch of both periods. earlier may be nil.
@@ -118,7 +123,9 @@ func (f finisher) group(branch, earlier *search.Branch) Group {
 		group.Label = group.Key.String()
 	}
 	if earlier != nil && (group.Values != nil || group.Points != nil) {
-		group.Earlier = new(f.numbers(earlier))
+		then := f
+		then.seconds = f.earlierSeconds
+		group.Earlier = new(then.numbers(earlier))
 	}
 	for i, child := range branch.Groups {
 		var twin *search.Branch

@@ -56,6 +56,18 @@ func TestTransformsGapsAndComparison(t *testing.T) {
 	assert.Equal(t, []any{"three", "one", "two", "four"}, messages)
 }
 
+func TestARateLeavesOutTheSecondsThatAreStillToCome(t *testing.T) {
+	bay := bayWith(t)
+	// A range of 30 days ends at the next tenth minute, which is nine minutes after this clock.
+	start := time.Now().Truncate(24 * time.Hour).Add(24 * time.Hour)
+	bay.Advance(time.Until(start.Add(time.Minute)))
+	admin := apptest.SignIn(t, bay.URL, apptest.AdminEmail)
+	admin.Ingest(t, "logs", hour{start}.line(0.5, `"msg":"one"`))
+	perMinute := models.PanelMetric{Metric: "count", Transform: models.Rate, Scale: 60}
+	points := preview(t, admin, "from=now-30d", models.Panel{Kind: models.HistogramPanel, Interval: "1d", Metrics: []models.PanelMetric{perMinute}}).Points[0]
+	assert.InDelta(t, 1, *points[len(points)-1], 0.6)
+}
+
 func TestAViewNarrowsEveryPanelAndEachFailsAlone(t *testing.T) {
 	h := pastHour()
 	bay := bayWith(t, shopLines(h)...)
