@@ -141,7 +141,20 @@ func (p Panel) measure(rows []panelRow) {
 
 func (p Panel) partsOfWhole() bool {
 	return len(p.Splits) > 0 && p.adds(0) &&
-		!slices.ContainsFunc(p.Splits, func(split models.Split) bool { return split.HideOther || len(split.Queries) > 0 })
+		!slices.ContainsFunc(p.Splits, func(split models.Split) bool {
+			return split.HideOther || len(split.Queries) > 0 || overlap(split.Ranges)
+		})
+}
+
+// overlap reports whether a number can lie in two of the ranges.
+func overlap(ranges []models.NumberRange) bool {
+	startsBelow := func(a, b models.NumberRange) bool { return a.From == nil || b.To == nil || *a.From < *b.To }
+	for i, a := range ranges {
+		if slices.ContainsFunc(ranges[:i], func(b models.NumberRange) bool { return startsBelow(a, b) && startsBelow(b, a) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // adds reports whether a metric's groups can be stacked.
