@@ -20,9 +20,11 @@ const (
 	MaxMetrics = 20
 	MaxSplits  = 8
 	// MaxSize bounds the values of a split, and MaxGroups its queries or ranges.
-	MaxSize, MaxGroups = 1000, 50
+	MaxSize   = 1000
+	MaxGroups = 50
 	// MaxLines and MaxColumns bound a table of lines.
-	MaxLines, MaxColumns = 500, 50
+	MaxLines   = 500
+	MaxColumns = 50
 	// MaxHeight is in rows of the grid.
 	MaxHeight = 100
 	// MaxMarkdownBytes bounds a panel of text.

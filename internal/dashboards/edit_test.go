@@ -19,7 +19,7 @@ func TestTwoEditorsDoNotOverwriteEachOther(t *testing.T) {
 
 	editor.Call(t, http.MethodPost, path+"/panels", object{"kind": "hits"}).Want(t, http.StatusCreated)
 	board.Name = "Renamed"
-	assert.Contains(t, string(bay.Admin.Call(t, http.MethodPut, path, board).Want(t, http.StatusConflict).Body), "editor@example.com")
+	assert.Contains(t, bay.Admin.Call(t, http.MethodPut, path, board).Want(t, http.StatusConflict).Body, "editor@example.com")
 	bay.Admin.Call(t, http.MethodPut, path, object{"name": "No version"}).Want(t, http.StatusBadRequest)
 
 	bay.Admin.Call(t, http.MethodGet, path, nil).Want(t, http.StatusOK).Decode(t, &board)

@@ -89,7 +89,7 @@ func TestAViewNarrowsEveryPanelAndEachFailsAlone(t *testing.T) {
 		require.NotNil(t, p[1].Error)
 		assert.Contains(t, p[1].Error.Detail, `no table "secret"`)
 	}
-	assert.JSONEq(t, `{"values":[{"value":"b","count":3},{"value":"a","count":1}]}`, string(viewer.Call(t, http.MethodGet, path+"/values?field=host", nil).Body))
+	assert.JSONEq(t, `{"values":[{"value":"b","count":3},{"value":"a","count":1}]}`, viewer.Call(t, http.MethodGet, path+"/values?field=host", nil).Body)
 	for _, bad := range []string{"q=(", "from=soon", "compare=x", "refresh=x", "tz=nowhere"} {
 		viewer.Call(t, http.MethodGet, path+"/data?"+bad, nil).Want(t, http.StatusBadRequest)
 	}
