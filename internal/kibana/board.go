@@ -78,7 +78,10 @@ func (v converter) draft(dashboard object) (d draft, err error) {
 		c := v.newConversion(v.now)
 		title, charts, err := c.panel(panel, dashboard.references)
 		if slices.ContainsFunc(charts, func(ch chart) bool { return ch.Kind != models.MarkdownPanel }) {
-			err, c.Notes = unshared, append(c.Notes, everyPanel...)
+			err = unshared
+			for _, note := range everyPanel {
+				c.Note("%s", note)
+			}
 		}
 		for _, control := range c.controls {
 			chosen, failure := c.addControl(&d.spec.BoardDefinition, control)
@@ -115,13 +118,16 @@ func (c *conversion) boardCondition(board *models.BoardDefinition, dashboard gjs
 			condition = syntax.AllOf(condition, chosen)
 		}
 	}
+	var text string
 	if err = cmp.Or(err, unread); err == nil {
-		_, err = esquery.Text(condition)
+		text, err = esquery.Text(condition)
 	}
 	if err != nil {
 		return syntax.All{}, nil, fmt.Errorf("the dashboard's own filter has no equal: %w", err)
 	}
-	return condition, changes, nil
+	fields := c.newConversion(c.now)
+	fields.noteFields(models.Panel{Query: text})
+	return condition, append(changes, fields.Notes...), nil
 }
 
 // place gives a panel's charts their tables, and shares its room among them. Each tells its viewers what was changed.

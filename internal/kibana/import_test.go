@@ -45,6 +45,13 @@ func TestEachPanelIsConvertedChangedOrSkipped(t *testing.T) {
 		{scripted("vega", "spec", `{url: {%context%: true, %timefield%: "@timestamp", index: "web-*", body: {size: 0, aggs: {t: {composite: {size: 9, sources: [{s: {terms: {field: "a"}}}]}}}}}}`),
 			`{"kind":"terms","display":"table","metrics":[{"metric":"count"}],"splits":[{"field":"a","size":10}]}`, "Vega"},
 		{scripted("vega", "spec", `{url: {body: {query: {}}}}`), "", "Vega"},
+		{tsvb(`"type":"timeseries","drop_last_bucket":1,"series":[{"formatter":"us,ms,2","metrics":[{"type":"avg","field":"took"}]}]`),
+			`{"kind":"histogram","display":"lines","metrics":[{"metric":"avg(took)","unit":"us"}]}`, "last buckets"},
+		{tsvb(`"type":"timeseries","series":[{"formatter":"m,h,","metrics":[{"type":"avg","field":"took"}]}]`),
+			`{"kind":"histogram","display":"lines","metrics":[{"metric":"avg(took)"}]}`, "not in another unit"},
+		{strings.Replace(lens(1, `count "sourceField":"Records"`), `"accessors"`, `"collapseFns":{"a":"","b":"sum"},"accessors"`, 1),
+			`{"kind":"hits","display":"bars","metrics":[{"metric":"count"}]}`, "collapsed"},
+		{classic("metric", kql("level:warn"), "count metric"), `{"kind":"hits","display":"numbers","query":"level=warn","metrics":[{"metric":"count"}]}`, "one spelling"},
 		{classic("tile_map", "null", "count metric"), "", "map"},
 		{lens(1, `formula "references":["c1"]`), "", "too often"},
 		{`{"type":"lens","id":"gone"}`, "", "related objects"},
@@ -65,6 +72,14 @@ func TestEachPanelIsConvertedChangedOrSkipped(t *testing.T) {
 		got, _ := json.Marshal(panel)
 		assert.JSONEq(t, c.want, string(got))
 	}
+}
+
+func TestEachPanelTellsOnceOfWhatTheBoardsQueryChanges(t *testing.T) {
+	report, _ := imported(t, withTables(t), "table=web", dashboard("d", `{"query":`+kql("level:warn and message:a")+`}`, classic("metric", kql("message:b"), "count metric")))
+	changes := report.Dashboards[0].Panels[0].Changes
+	require.Len(t, changes, 2)
+	assert.Contains(t, changes[0], "Words in message")
+	assert.Contains(t, changes[1], "one spelling")
 }
 
 func TestAnExportKeepsItsReferencesFiltersAndLayout(t *testing.T) {

@@ -126,7 +126,7 @@ func (c *conversion) noteLayer(layer, drawn gjson.Result) {
 	if layer.Get("ignoreGlobalFilters").Bool() {
 		c.Note(boardQueryApplies)
 	}
-	collapsed := append(drawn.Get("columns.#.collapseFn").Array(), drawn.Get("collapseFn"), drawn.Get("collapseFns.@values.0"))
+	collapsed := slices.Concat(drawn.Get("columns.#.collapseFn").Array(), drawn.Get("collapseFn").Array(), drawn.Get("collapseFns|@values").Array())
 	if slices.ContainsFunc(collapsed, func(function gjson.Result) bool { return function.Str != "" }) {
 		c.Note("Groups that Kibana collapsed into one number are shown each by itself.")
 	}

@@ -41,7 +41,7 @@ func (l lensColumns) metricOf(column gjson.Result) (found metrics, err error) {
 	format := column.Get("params.format")
 	unit := unitOf(format.Get("id").Str)
 	if format.Get("id").Str == "duration" {
-		unit = unitOf(cmp.Or(format.Get("params.fromUnit").Str, "seconds"))
+		unit = l.durationUnit(cmp.Or(format.Get("params.fromUnit").Str, "seconds"))
 	}
 	for i := range found {
 		found[i].Unit = cmp.Or(unit, line(format.Get("params.suffix").Str), found[i].Unit)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/tidwall/gjson"
@@ -102,11 +103,19 @@ func shareOf(part, whole models.PanelMetric) (metrics, bool) {
 	return scaled(metrics{part}, 1/cmp.Or(whole.Scale, 1)), true
 }
 
-// unitOf reads the name of a format or, for a duration, of its input.
+// unitOf reads the name of a format.
 func unitOf(format string) string {
-	return map[string]string{
-		"bytes": "bytes", "bits": "bits", "percent": "ratio", "nanoseconds": "ns", "microseconds": "us", "milliseconds": "ms", "seconds": "s",
-	}[format]
+	return map[string]string{"bytes": "bytes", "bits": "bits", "percent": "ratio"}[format]
+}
+
+// durationUnit reads the unit in which lines hold a duration, which Kibana may show in another.
+func (c *conversion) durationUnit(stored string) string {
+	unit := cmp.Or(map[string]string{"nanoseconds": "ns", "microseconds": "us", "milliseconds": "ms", "seconds": "s"}[stored], stored)
+	if !slices.Contains([]string{"ns", "us", "ms", "s"}, unit) {
+		c.Note("Durations are shown as the lines have them (%.20s), and not in another unit.", line(stored))
+		return ""
+	}
+	return unit
 }
 
 // filtered narrows metrics by one of Kibana's queries.

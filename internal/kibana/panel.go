@@ -10,6 +10,7 @@ import (
 
 	"github.com/logbay/logbay/internal/dashboards"
 	"github.com/logbay/logbay/internal/query"
+	"github.com/logbay/logbay/internal/record"
 	"github.com/logbay/logbay/internal/syntax"
 	"github.com/logbay/logbay/models"
 )
@@ -88,7 +89,7 @@ func (c *conversion) panel(panel gjson.Result, all references) (title string, ch
 			continue
 		}
 		c.noteLinks(ch.Markdown)
-		c.noteComputed(ch.Panel)
+		c.noteFields(ch.Panel)
 		finished = append(finished, ch)
 	}
 	if len(finished) == 0 {
@@ -116,8 +117,12 @@ func (c *conversion) noteStaleFilters(config gjson.Result, o object) {
 	}
 }
 
-func (c *conversion) noteComputed(panel models.Panel) {
+// noteFields tells of the fields that have other values here than in Kibana.
+func (c *conversion) noteFields(panel models.Panel) {
 	for _, name := range fieldsOf(panel) {
+		if name == record.Level {
+			c.Note("Levels have one spelling here, so WARN, Warning and 40 all count as warn, and notice as info.")
+		}
 		if slices.Contains(c.computed, name) {
 			c.Note("Kibana computes %s with a script. Here it must be in the lines, where a pipeline can put it.", name)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,6 +46,9 @@ func (c *conversion) tsvb(params gjson.Result, base chart, references references
 		pattern := settings.Get(prefix + "index_pattern")
 		ch.index = c.index(cmp.Or(references.named(settings.Get(prefix+"index_pattern_ref_name").Str).id, pattern.Get("id").Str, pattern.Str))
 		c.timeField(settings.Get(prefix + "time_field").Str)
+		if kind == "timeseries" && settings.Get(prefix+"drop_last_bucket").Bool() {
+			c.Note(partialBuckets)
+		}
 		if err := c.tsvbSeries(&ch, params, series, settings.Get(prefix+"interval").Str); err != nil {
 			return nil, err
 		}
@@ -64,8 +68,12 @@ func (c *conversion) tsvbSeries(ch *chart, params, series gjson.Result, interval
 	if series.Get("offset_time").String() == "" {
 		found, err = c.tsvbMetric(steps, len(steps)-1, whole)
 	}
+	unit := unitOf(series.Get("formatter").Str)
+	if duration := regexp.MustCompile(`^([a-zA-Z]+),[a-zA-Z]+,\d*$`).FindStringSubmatch(series.Get("formatter").Str); duration != nil {
+		unit = c.durationUnit(duration[1])
+	}
 	for i := range found {
-		found[i].Unit = unitOf(series.Get("formatter").Str)
+		found[i].Unit = unit
 	}
 	ch.addMetrics(series.Get("label").Str, found, err)
 	filter, err := c.Query(series.Get("filter"))
