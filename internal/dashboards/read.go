@@ -114,6 +114,9 @@ func (s *Service) readLines(ctx context.Context, who access.Principal, panel mod
 	} else {
 		found, err = s.cfg.Search.Sorted(ctx, who, search.SortedRequest{Scope: scope, Field: panel.Sort, Ascending: panel.Ascending, Limit: limit})
 	}
+	if err == nil {
+		found, err = s.cfg.Search.WithLookups(ctx, who, scope, found, panel.Columns)
+	}
 	data.Lines, data.Stats, data.Warnings = found.Rows, found.Stats, found.Warnings
 	return err
 }
