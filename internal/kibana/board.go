@@ -74,6 +74,7 @@ func (v converter) draft(dashboard object) (d draft, err error) {
 	shared := v.newConversion(v.now)
 	condition, everyPanel, unshared := shared.boardCondition(&d.spec.BoardDefinition, a)
 	grid := newLayout(a.Get("sections"), panels)
+	d.report.Panels = []PanelReport{}
 	for _, panel := range panels {
 		c := v.newConversion(v.now)
 		title, charts, err := c.panel(panel, dashboard.references)

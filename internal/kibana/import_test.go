@@ -119,5 +119,6 @@ func TestAnExportKeepsItsReferencesFiltersAndLayout(t *testing.T) {
 	} {
 		assert.Contains(t, send(t, bay, c.parameters, c.file).Want(t, http.StatusBadRequest).Body, c.cause)
 	}
+	assert.Contains(t, send(t, bay, "dry_run=true", dashboard("empty", "{}")).Body, `"panels":[]`)
 	send(t, bay, "table=none", file).Want(t, http.StatusNotFound)
 }
