@@ -58,7 +58,7 @@ func (s *Server) wire(ctx context.Context, data *folder, meta *metadb.DB, logs *
 	gate := gateway.New(logs, meta, gateway.Limits{Time: s.cfg.QueryTime, Memory: uint64(s.cfg.QueryMemory)})
 	cache := gateway.NewCache(stored, int(s.cfg.CacheMemory))
 	keyed := lookups.New(lookups.Config{Meta: meta, Logs: logs, Access: control, Log: s.cfg.Log, Now: now})
-	reading := search.Config{Lookups: keyed, Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cache: cache, Now: now}
+	reading := search.Config{Lookups: keyed, OtherTables: keyed, Meta: meta, Access: control, Catalog: stored, Gateway: gate, Cache: cache, Now: now}
 	use := handlers.UseCases{
 		Accounts: people,
 		Search:   search.New(reading),
