@@ -135,7 +135,7 @@ func (ch *chart) kind() models.PanelKind {
 // merged joins the layers or series that one panel can show with the same numbers.
 func merged(charts []chart) (panels []chart) {
 	for _, ch := range charts {
-		at := slices.IndexFunc(panels, func(other chart) bool { return ch.fits(other) })
+		at := slices.IndexFunc(panels, ch.fits)
 		if at < 0 {
 			panels = append(panels, ch)
 			continue

@@ -21,8 +21,10 @@ import (
 const (
 	MaxRows    = 100_000
 	MaxColumns = 64
-	// MaxBytes bounds the keys and cells together, and MaxBody one request.
-	MaxBytes, MaxBody = 24 << 20, 32 << 20
+	// MaxBytes bounds the keys and cells together.
+	MaxBytes = 24 << 20
+	// MaxBody bounds one request.
+	MaxBody = 32 << 20
 
 	maxCellBytes = 4096
 	maxNameBytes = 200
