@@ -141,6 +141,11 @@ func (e RuleEditor) unfolds(keys []string) bool {
 	})
 }
 
+// mayAlert is false where no rule could read the same lines.
+func (s Search) mayAlert() bool {
+	return s.Request.As == "" && s.Request.Table != models.QueryLogTable && !slices.Contains(s.Request.Tables, models.QueryLogTable)
+}
+
 // alertURL is the editor for a rule on this search, with the first metric and the groups of its aggregate.
 func (s Search) alertURL() string {
 	text := s.wholeQuery()
