@@ -5,8 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
-	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -172,8 +172,14 @@ func (q sqlQuestion) answer(ctx context.Context, r *reading) (SQLResult, error) 
 
 // idsAsText writes _id as a search does, since JavaScript would round it.
 func idsAsText(answer logdb.Answer) {
-	at := slices.Index(answer.Columns, logdb.AnswerColumn{Name: record.ID, Type: "UInt64"})
-	for i := 0; at >= 0 && i < len(answer.Rows); i++ {
-		answer.Rows[i][at] = strconv.FormatUint(answer.Rows[i][at].(uint64), 10)
+	for at, column := range answer.Columns {
+		if !strings.HasSuffix("."+column.Name, "."+record.ID) { // a join's second one is b._id
+			continue
+		}
+		for _, row := range answer.Rows {
+			if id, ok := row[at].(uint64); ok {
+				row[at] = strconv.FormatUint(id, 10)
+			}
+		}
 	}
 }

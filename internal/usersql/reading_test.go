@@ -113,6 +113,8 @@ func TestAnswers(t *testing.T) {
 		assert.Equal(t, `[{"name":"_id","type":"UInt64"},{"name":"count()","type":"UInt64"},{"name":"1 + port","type":"Nullable(Int64)"}]`, jsonOf(got.Columns))
 		assert.IsType(t, "", got.Rows[0][0])
 		assert.Contains(t, jsonOf(got.Warnings), "str.port")
+		ids := ask(t, admin, "WITH one AS (SELECT _id"+from+") SELECT a._id, b._id FROM one a JOIN one b ON a._id = b._id").Rows[0]
+		assert.Equal(t, ids[0], ids[1], "both are text")
 		for _, odd := range []string{"map([1], 2)", "INTERVAL 1 DAY", "tuple()", "[(1, map('a', NULL))]", "map()", "toFixedString('a', 2)", "approx_top_k(2)(1)"} {
 			assert.Less(t, post(t, admin, "SELECT "+odd).Status, 500, odd)
 		}
