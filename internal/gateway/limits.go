@@ -56,6 +56,9 @@ func (q *Query) settings(t *turn) logdb.Settings {
 	// With this, the engine asks its indexes first, and refuses by their estimate before it reads a line.
 	if q.mayPassRowLimit() {
 		settings["max_rows_to_read"] = q.bounds.rows.value
+		if q.ask.Restricted() { // the indexes know hidden lines too, so a refusal would tell which words those have
+			settings["use_skip_indexes"] = 0
+		}
 	}
 	return settings
 }
@@ -93,8 +96,11 @@ func (q *Query) explain(err error) error {
 		limit := q.resultSize()
 		return refuseFor(err, OverResultSize, "The answer is over %s, the limit for %s. Ask for fewer rows or groups.", humanize.IBytes(uint64(limit.value)), limit.whose)
 	case errors.Is(err, logdb.ErrTooManyRows) && q.bounds.rows.value > 0:
-		return refuseFor(err, OverRows, "The query would scan over %s rows, the limit for %s. Narrow the time range, or add a whole word or an id, which the indexes can find.",
-			humanize.Comma(q.bounds.rows.value), q.bounds.rows.whose)
+		narrow := "Narrow the time range, or add a whole word or an id, which the indexes can find."
+		if q.ask.Restricted() {
+			narrow = "Narrow the time range."
+		}
+		return refuseFor(err, OverRows, "The query would scan over %s rows, the limit for %s. %s", humanize.Comma(q.bounds.rows.value), q.bounds.rows.whose, narrow)
 	case errors.Is(err, logdb.ErrTooComplex):
 		return fault.Wrap(err, fault.TooCostly, "The search is too complex to run. Use fewer terms, or a simpler regular expression.")
 	}

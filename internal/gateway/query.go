@@ -42,6 +42,11 @@ func (a Ask) roams() bool {
 	return slices.Contains([]string{Tailing, Following, "line", "context", "trace", "completion", "fields", "hints", "check"}, a.Kind)
 }
 
+// Restricted reports whether any of the tables has lines or fields that the caller may not see.
+func (a Ask) Restricted() bool {
+	return slices.ContainsFunc(a.Targets, func(target query.Target) bool { return target.Grant.Restricted() })
+}
+
 // Query is one request's reads. Limits, the query log and the stop button deal in these, however many statements each takes.
 type Query struct {
 	gateway *Gateway

@@ -10,7 +10,6 @@ import (
 	"github.com/logbay/logbay/internal/audit"
 	"github.com/logbay/logbay/internal/fault"
 	"github.com/logbay/logbay/internal/gateway"
-	"github.com/logbay/logbay/internal/query"
 	"github.com/logbay/logbay/internal/querylog"
 )
 
@@ -54,7 +53,7 @@ func (s *Service) describe(ctx context.Context, active []gateway.Active) (runnin
 			return nil, err
 		}
 		// As in a search's stats, the figure would tell of hidden lines.
-		if slices.ContainsFunc(each.Targets, func(t query.Target) bool { return t.Grant.Restricted() }) {
+		if each.Restricted() {
 			shown.RowsRead = 0
 		}
 		running = append(running, shown)
