@@ -48,7 +48,7 @@ func newTwins(t testing.TB, layOut func(testing.TB, apptest.Client, string, []ob
 	t.Cleanup(func() { _ = engine.Close() })
 	create := func(name, fields string, lines []object) {
 		columns := "timestamp DateTime64(9, 'UTC'), domain String, level String, host String, message String, " + fields
-		require.NoError(t, engine.Exec(t.Context(), fmt.Sprintf("CREATE TABLE %s (%s) ENGINE = MergeTree ORDER BY timestamp", name, columns)))
+		require.NoError(t, engine.Exec(t.Context(), fmt.Sprintf("CREATE OR REPLACE TABLE %s (%s) ENGINE = MergeTree ORDER BY timestamp", name, columns)))
 		var values []string
 		for column := range strings.SplitSeq(fields, ", ") {
 			field, of, _ := strings.Cut(column, " ")

@@ -135,7 +135,8 @@ func (r *rewriting) columnOf(node parser.Expr) (column, bool) {
 	isField := func() bool {
 		return slices.ContainsFunc(r.references, func(ref *reference) bool { return ref.table.Has(whole) })
 	}
-	if of == nil || !(of.aliased && (of.reference == nil || of.reference.table.Has(rest))) && isField() {
+	isAliasOfIt := of != nil && of.aliased && (of.reference == nil || of.reference.table.Has(rest))
+	if of == nil || !isAliasOfIt && isField() {
 		return column{name: whole}, true
 	}
 	return column{of, rest}, true

@@ -75,10 +75,12 @@ func TestTimeConditions(t *testing.T) {
 			assert.LessOrEqual(t, got.Stats.RowsRead, want.Stats.RowsRead/2, condition)
 		}
 		// With the older generation gone from the engine, only a statement that leaves it out can run.
-		engine := bay.Engine(t)
-		older := apptest.Ask[string](t, engine, "SELECT name FROM system.tables WHERE database = currentDatabase() AND name != ?", bay.Physical(t, "web"))
-		_, err := engine.ExecContext(t.Context(), "RENAME TABLE "+older+" TO elsewhere")
+		var older string
+		require.NoError(t, bay.Records(t).Read(t.Context()).Raw(
+			"SELECT g.name FROM generations g JOIN tables t ON t.id = g.table_id WHERE t.name = 'web' ORDER BY g.id LIMIT 1").Scan(&older).Error)
+		_, err := bay.Engine(t).ExecContext(t.Context(), "DROP TABLE "+older)
 		require.NoError(t, err)
+		assert.NotEqual(t, http.StatusOK, post(t, bay.Admin, "SELECT count() FROM web").Status)
 		assert.Equal(t, "[[120]]", jsonOf(ask(t, bay.Admin, "SELECT count() FROM web WHERE timestamp >= '2026-03-05 02:45:00'").Rows))
 	})
 
