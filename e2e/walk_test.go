@@ -179,7 +179,8 @@ func (w *world) send(t *testing.T, method string, p probe, caller rank, absent f
 // difference is empty if two answers differ in no more than any two would.
 func difference(a, b string) string {
 	if a != b {
-		fleeting := regexp.MustCompile(`"elapsed_ms":[\d.]+|[\d.,]+ m?s\b|-\d{8}-\d{6}\.|\d\d:\d\d</code>|(?m:^id: .*$)`)
+		// The second twin may be answered from what the first left in the cache.
+		fleeting := regexp.MustCompile(`"elapsed_ms":[\d.]+|"cached":\w+|[\d.,]+ m?s\b|-\d{8}-\d{6}\.|\d\d:\d\d</code>|(?m:^id: .*$)`)
 		a, b = fleeting.ReplaceAllString(a, ""), fleeting.ReplaceAllString(b, "")
 	}
 	if a == b {
