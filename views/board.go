@@ -19,7 +19,7 @@ import (
 // BoardsSection is the top bar's entry, and BoardsURL its page.
 const (
 	BoardsSection Section = "Boards"
-	BoardsURL             = "/boards"
+	BoardsURL     string  = "/boards"
 )
 
 // Board is a board, as it is being looked at.

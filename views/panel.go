@@ -34,8 +34,6 @@ type leaf struct {
 	colour          string
 }
 
-func (l leaf) name() string { return strings.Join(l.labels, " › ") }
-
 func (p Panel) leaves() (leaves []leaf) {
 	var walk func(above leaf, groups []dashboards.Group)
 	walk = func(above leaf, groups []dashboards.Group) {
